@@ -1,0 +1,1 @@
+"""A live, rated duel of falling blocks."""
