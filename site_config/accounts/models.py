@@ -1,0 +1,36 @@
+from django.contrib.auth.models import AbstractUser
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils.translation import gettext_lazy as _
+
+# ASCII only: a name goes into URLs, and must not pass for another with look-alike letters.
+NAME_VALIDATORS = [
+    RegexValidator(
+        r"\A[A-Za-z0-9][A-Za-z0-9_-]*\Z",
+        _("Use the letters A to Z, digits, _ and -, and start with a letter or a digit."),
+    )
+]
+
+
+class User(AbstractUser):
+    username = models.CharField(
+        _("name"),
+        max_length=20,
+        unique=True,
+        validators=NAME_VALIDATORS,
+        help_text=_("Up to 20 letters, digits, _ and -. Other players see it."),
+        error_messages={"unique": _("That name is taken.")},
+    )
+
+    class Meta:
+        verbose_name = _("account")
+        verbose_name_plural = _("accounts")
+        permissions = [("issue_reset_link", "Can issue a password reset link")]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="accounts_name_unique_in_any_case",
+                violation_error_message=_("That name is taken."),
+            )
+        ]

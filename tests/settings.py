@@ -1,0 +1,10 @@
+"""The bundled site's settings, for the tests and for every server that they start."""
+
+from site_config.settings import *  # noqa: F403
+from site_config.settings import STORAGES
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+# Files are served from where they lie; tests/packaging covers the collected ones.
+STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
+SERVESTATIC_USE_FINDERS = SERVESTATIC_AUTOREFRESH = True
