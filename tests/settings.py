@@ -1,8 +1,9 @@
 """The bundled site's settings, for the tests and for every server that they start."""
 
 from site_config.settings import *  # noqa: F403
-from site_config.settings import STORAGES
+from site_config.settings import BLOCKFALL, STORAGES
 
+BLOCKFALL["CLOCK"] = "tests.support.clock.now_ms"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 # Files are served from where they lie; tests/packaging covers the collected ones.

@@ -1,0 +1,73 @@
+import os
+import shlex
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, call_command
+
+from site_config.accounts.models import User
+from site_config.serving.addresses import names_for, require_free_port
+from site_config.serving.background import start_celery
+from site_config.serving.lock import sole_use_of
+from site_config.static_files import collect_if_changed
+
+
+class Command(BaseCommand):
+    help = "Run the whole site: pages, sockets, Celery beat and workers, and the computer player."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="0.0.0.0 opens the site to the local network"
+        )
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument(
+            "--web-only",
+            action="store_true",
+            help="serve pages and sockets only, as one of several processes",
+        )
+
+    def handle(self, *args: Any, host: str, port: int, web_only: bool, **options: Any) -> None:
+        names = names_for(host)
+        settings.ALLOWED_HOSTS += names
+        url = f"http://{names[0]}:{port}/"
+        require_free_port(host, port)
+        self.check()
+        if web_only:
+            collect_if_changed()
+            self.serve(host, port, f"Blockfall is running at {url}")
+            return
+        with sole_use_of(settings.DATA_DIR):
+            call_command("migrate", interactive=False, verbosity=0)
+            collect_if_changed()
+            start_celery()
+            self.serve(host, port, self.welcome(settings.PUBLIC_URL or url))
+
+    def serve(self, host: str, port: int, message: str) -> None:
+        # The application reads the collected files and the migrated database as it is imported.
+        from site_config.serving.web import run_web_server
+
+        def announce() -> None:
+            self.stdout.write(message)
+            self.stdout.flush()
+
+        run_web_server(host, port, announce)
+
+    def welcome(self, url: str) -> str:
+        lines = [f"Blockfall is running at {url}", f"Its data is in {settings.DATA_DIR}"]
+        if not User.objects.filter(is_staff=True).exists():
+            lines.append(f"To make the first staff account: {_this_program()} createsuperuser")
+        return "\n".join([*lines, "Press Ctrl-C to stop."])
+
+
+def _this_program() -> str:
+    """The words that started this process, with the settings that lead to the same data."""
+    program = sys.argv[0]
+    words = [sys.executable, program] if program.endswith(".py") else [program]
+    command = shlex.join(word.removeprefix(f"{Path.cwd()}/") for word in words)
+    if os.environ.get("BLOCKFALL_DATA_DIR"):
+        return f"BLOCKFALL_DATA_DIR={shlex.quote(str(settings.DATA_DIR))} {command}"
+    return command

@@ -1,0 +1,39 @@
+"""Which names and addresses lead to this machine."""
+
+import errno
+import socket
+from contextlib import suppress
+
+from django.core.management import CommandError
+
+EVERY_INTERFACE = ("0.0.0.0", "::")
+
+
+def require_free_port(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OverflowError:
+        raise CommandError(f"{port} is not a port: choose one from 1 to 65535.") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CommandError(
+                f"Port {port} is already in use: choose another with PORT= or --port."
+            ) from None
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}") from None
+
+
+def names_for(host: str) -> list[str]:
+    """What a browser may call a server that listens on `host`, the most useful first."""
+    if host not in EVERY_INTERFACE:
+        return [f"[{host}]" if ":" in host else host]
+    machine = socket.gethostname().lower().removesuffix(".local")
+    return [*_network_address(), machine, f"{machine}.local"]
+
+
+def _network_address() -> list[str]:
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        # Connecting a datagram socket sends nothing: it only picks the outgoing interface.
+        probe.connect(("192.0.2.1", 9))
+        return [probe.getsockname()[0]]
+    return []

@@ -1,0 +1,34 @@
+"""One daphne server, with limits that suit a game."""
+
+import gc
+from collections.abc import Callable
+
+from daphne.endpoints import build_endpoint_description_strings
+from daphne.server import Server
+from django.core.management import CommandError
+from django.urls import get_resolver
+
+from site_config.asgi import application
+
+MAX_MESSAGE_BYTES = 4096
+PING_EVERY_SECONDS = 5
+PING_TIMEOUT_SECONDS = 15
+
+
+def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
+    """Serve until SIGINT or SIGTERM."""
+    server = Server(
+        application,
+        endpoints=build_endpoint_description_strings(host=host, port=port),
+        websocket_max_message_size=MAX_MESSAGE_BYTES,
+        websocket_max_frame_size=MAX_MESSAGE_BYTES,
+        ping_interval=PING_EVERY_SECONDS,
+        ping_timeout=PING_TIMEOUT_SECONDS,
+        ready_callable=on_ready,
+    )
+    # Load every view now, then spare each later collection a walk over all that start-up made.
+    get_resolver().check()
+    gc.freeze()
+    server.run()
+    if server.abort_start:
+        raise CommandError(f"Cannot listen on {host}, port {port}.")

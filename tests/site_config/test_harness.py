@@ -1,0 +1,34 @@
+"""The fixtures must catch what they promise to catch."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import Visitors, assert_accessible
+from tests.support.members import new_member
+from tests.support.waiting import wait_for
+
+
+def test_a_page_is_logged_in_as_its_member(open_page):
+    page = open_page(new_member(is_staff=True))
+    page.goto("/admin/")
+    expect(page.get_by_role("button", name="Log out")).to_be_visible()
+
+
+def test_csp_violations_and_uncaught_errors_are_noted(site, browser):
+    visitors = Visitors(browser)
+    page = visitors.open(site.url)
+    page.goto("/admin/login/")
+    page.evaluate("document.body.setAttribute('style', 'color: red')")
+    page.evaluate("setTimeout(() => { throw new Error('unseen') })")
+    wait_for(lambda: page.evaluate("true") and len(visitors.problems) == 2)
+    visitors.close()
+    assert "style-src-attr" in str(visitors.problems)
+    assert "unseen" in str(visitors.problems)
+
+
+def test_a_nameless_button_is_not_accessible(open_page):
+    page = open_page()
+    page.goto("/admin/login/")
+    page.evaluate("document.body.append(document.createElement('button'))")
+    with pytest.raises(AssertionError, match="button-name"):
+        assert_accessible(page)

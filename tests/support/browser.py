@@ -1,0 +1,61 @@
+"""Chromium pages that note whatever goes wrong in them."""
+
+from django.conf import settings
+
+from tests.support import programs
+from tests.support.members import session_key
+
+TIMEOUT_MS = 60_000
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {
+    "viewport": {"width": 360, "height": 640},
+    "device_scale_factor": 2,
+    "is_mobile": True,
+    "has_touch": True,
+}
+REPORT_VIOLATIONS = """
+document.addEventListener("securitypolicyviolation", (event) => {
+  const place = `${event.sourceFile}:${event.lineNumber}`;
+  reportViolation(`CSP ${event.effectiveDirective} blocked ${event.blockedURI} at ${place}`);
+});
+"""
+
+
+class Visitors:
+    """Opens each page in a browser context of its own, as a different person would."""
+
+    def __init__(self, browser):
+        self.browser = browser
+        self.contexts = []
+        self.problems = []
+
+    def open(self, base_url, user=None, phone=False, **options):
+        device = PHONE if phone else DESKTOP
+        context = self.browser.new_context(**{"base_url": base_url, **device, **options})
+        self.contexts.append(context)
+        context.set_default_timeout(TIMEOUT_MS)
+        context.on("weberror", lambda event: self.problems.append(event.error.stack or event.error))
+        context.expose_function("reportViolation", lambda text: self.problems.append(text))
+        context.add_init_script(REPORT_VIOLATIONS)
+        if user is not None:
+            name = settings.SESSION_COOKIE_NAME
+            context.add_cookies([{"name": name, "value": session_key(user), "url": base_url}])
+        return context.new_page()
+
+    def close(self):
+        for context in self.contexts:
+            context.close()
+
+
+def assert_accessible(page):
+    """Fail on any serious or critical finding of axe."""
+    page.evaluate(programs.axe_script().read_text())
+    # Preloading would fetch the style sheets in a way that the site's CSP forbids.
+    violations = page.evaluate("axe.run({preload: false}).then((found) => found.violations)")
+    findings = [
+        f"{violation['id']}: {node['html']}\n{node['failureSummary']}"
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
+    assert not findings, "\n\n".join(findings)

@@ -1,0 +1,95 @@
+"""Runs the site's real commands as processes on loopback."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.support.clock import SKEW_VARIABLE
+from tests.support.processes import Process, free_port, is_listening
+from tests.support.programs import ROOT
+
+MANAGE = (sys.executable, ROOT / "manage.py")
+CELERY = (sys.executable, "-m", "celery", "--app", "site_config")
+
+
+class WebProcess(Process):
+    def __init__(self, args, port, log_path, **popen_options):
+        super().__init__(args, log_path, **popen_options)
+        self.port = port
+        self.url = f"http://127.0.0.1:{port}"
+        self.ws_url = f"ws://127.0.0.1:{port}"
+
+    def is_ready(self):
+        return is_listening(self.port)
+
+
+class Deployment:
+    """Processes that share one environment, all stopped at the end of the `with` block.
+
+    They inherit this process's environment, so under pytest they share its database and clock.
+    Keywords add to it, e.g. `Deployment(folder, REDIS_URL=redis.url)`; None removes a variable.
+    """
+
+    def __init__(self, folder, **variables):
+        self.folder = Path(folder)
+        defaults = {
+            "DJANGO_SETTINGS_MODULE": "tests.settings",
+            "DJANGO_ALLOW_ASYNC_UNSAFE": None,
+            "BLOCKFALL_DATA_DIR": self.folder / "data",
+            "PYTHONUNBUFFERED": "1",
+        }
+        merged = os.environ | defaults | variables
+        self.env = {name: str(value) for name, value in merged.items() if value is not None}
+        self.processes = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        for process in reversed(self.processes):
+            process.kill()
+
+    @property
+    def log(self):
+        return "".join(f"--- {each.log_path.stem}\n{each.log}" for each in self.processes)
+
+    def manage(self, *args, check=True):
+        """Run a management command to its end."""
+        command = [str(word) for word in (*MANAGE, *args)]
+        done = subprocess.run(
+            command, env=self.env, cwd=ROOT, capture_output=True, text=True, timeout=600
+        )
+        if check and done.returncode:
+            raise RuntimeError(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
+        return done
+
+    def serve(self, *options, port=None, skew_ms=0, wait=True):
+        """The embedded site: web server, Celery and the computer player."""
+        port = port or free_port()
+        args = [*MANAGE, "serve", "--port", port, *options]
+        env = self.env | {SKEW_VARIABLE: str(skew_ms)}
+        return self.add(WebProcess(args, port, self.log_path("web"), env=env, cwd=ROOT), wait)
+
+    def web(self, **options):
+        """One web process of several. Run `manage("migrate")` first on a new database."""
+        return self.serve("--web-only", **options)
+
+    def worker(self, queues="celery,blockfall-heavy"):
+        return self.start("worker", *CELERY, "worker", "--pool", "solo", "--queues", queues)
+
+    def beat(self):
+        return self.start("beat", *CELERY, "beat")
+
+    def computer(self):
+        return self.start("computer", *MANAGE, "run_computer")
+
+    def start(self, name, *args):
+        return self.add(Process(args, self.log_path(name), env=self.env, cwd=ROOT))
+
+    def add(self, process, wait=True):
+        self.processes.append(process)
+        return process.start(wait)
+
+    def log_path(self, name):
+        return self.folder / f"{name}-{len(self.processes)}.log"

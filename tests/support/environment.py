@@ -1,0 +1,39 @@
+"""A pytest plugin that gives each test process its own data, before Django reads its settings.
+
+It works through environment variables, so every process that a test starts shares that data.
+"""
+
+import os
+import secrets
+import tempfile
+
+import pytest
+
+from tests.support.clock import FILE_VARIABLE
+from tests.support.processes import free_port
+from tests.support.servers import PostgresServer
+
+pytest.register_assert_rewrite("tests.support.browser")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--postgres", action="store_true", help="use a private PostgreSQL server instead of SQLite"
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config):
+    folder = tempfile.TemporaryDirectory(prefix="blockfall-tests-", ignore_cleanup_errors=True)
+    early_config.add_cleanup(folder.cleanup)
+    for name in list(os.environ):
+        if name.startswith(("BLOCKFALL_", "DATABASE_URL", "EMAIL_URL", "REDIS_URL")):
+            del os.environ[name]
+    os.environ["BLOCKFALL_DATA_DIR"] = folder.name
+    os.environ["BLOCKFALL_SECRET_KEY"] = secrets.token_urlsafe(50)
+    os.environ[FILE_VARIABLE] = f"{folder.name}/clock"
+    os.environ["DATABASE_URL"] = (
+        PostgresServer.url_for(free_port())
+        if early_config.known_args_namespace.postgres
+        else f"sqlite:///{folder.name}/tests.sqlite3"
+    )

@@ -1,0 +1,51 @@
+"""Finds the programs that some tests need, or says how to get them."""
+
+import shutil
+from pathlib import Path
+from unittest import SkipTest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class MissingProgram(SkipTest):
+    """Under pytest this skips the test, with the message as the reason."""
+
+
+def _find(names, advice, folders=()):
+    for folder in (None, *folders):
+        for name in names:
+            if found := shutil.which(name, path=folder):
+                return Path(found)
+    raise MissingProgram(f"{names[0]} is missing: {advice}")
+
+
+def chromium():
+    return _find(
+        ["chromium", "chromium-browser", "google-chrome", "Google Chrome"],
+        "`apt install chromium` or `brew install --cask google-chrome`",
+        ["/Applications/Google Chrome.app/Contents/MacOS"],
+    )
+
+
+def node():
+    return _find(["node"], "`apt install nodejs npm` or `brew install node`")
+
+
+def redis_server():
+    return _find(
+        ["redis-server", "valkey-server"], "`apt install redis-server` or `brew install redis`"
+    )
+
+
+def postgres(program):
+    # Debian keeps the server's programs off the PATH.
+    folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    initdb = _find(["initdb"], "`apt install postgresql` or `brew install postgresql`", folders)
+    return initdb.resolve().with_name(program)
+
+
+def axe_script():
+    path = ROOT / "node_modules/axe-core/axe.min.js"
+    if not path.exists():
+        raise MissingProgram("axe-core is missing: install Node.js, then run `npm ci`")
+    return path
