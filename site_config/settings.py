@@ -177,10 +177,33 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = ACCOUNT_LOGOUT_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 
-ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
-ACCOUNT_EMAIL_VERIFICATION = "none"
+SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+if SENDS_MAIL:
+    vars().update(env.email_url("EMAIL_URL"))
+    EMAIL_TIMEOUT = 10
+    DEFAULT_FROM_EMAIL = env.str("BLOCKFALL_MAIL_FROM", "") or f"blockfall@{ALLOWED_HOSTS[-1]}"
+
+ACCOUNT_ADAPTER = "site_config.accounts.adapter.AccountAdapter"
+ACCOUNT_FORMS = {
+    "login": "site_config.accounts.forms.LoginForm",
+    "signup": "site_config.accounts.forms.SignupForm",
+}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", *(["email"] if SENDS_MAIL else [])]
+ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_MAIL else "none"
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Blockfall] "
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_USERNAME_BLACKLIST = ["admin", "anonymous", "blockfall", "computer", "moderator", "staff"]
+# The limits by address leave room for a whole class behind one; guessing is stopped by name.
+ACCOUNT_RATE_LIMITS = {
+    "signup": "120/10m/ip",
+    "login": "120/m/ip",
+    "login_failed": "60/m/ip,10/5m/key",
+}
 ALLAUTH_TRUSTED_PROXY_COUNT = PROXY_COUNT
 
 # Logs

@@ -1,11 +1,17 @@
+from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 
 from site_config import views
 
+admin.site.site_header = admin.site.site_title = "Blockfall"
+# Staff log in through the site's own page, so that its limits on guessing cover them too.
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+
 urlpatterns = [
-    path("accounts/", include("allauth.account.urls")),
+    path("accounts/", include("site_config.accounts.urls")),
     path("admin/", admin.site.urls),
+    path("favicon.ico", views.favicon),
     path("healthz", views.health),
     path("robots.txt", views.robots),
 ]

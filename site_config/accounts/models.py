@@ -15,7 +15,7 @@ NAME_VALIDATORS = [
 
 class User(AbstractUser):
     username = models.CharField(
-        _("name"),
+        _("username"),
         max_length=20,
         unique=True,
         validators=NAME_VALIDATORS,

@@ -17,7 +17,7 @@ def test_a_page_is_logged_in_as_its_member(open_page):
 def test_csp_violations_and_uncaught_errors_are_noted(site, browser):
     visitors = Visitors(browser)
     page = visitors.open(site.url)
-    page.goto("/admin/login/")
+    page.goto("/accounts/login/")
     page.evaluate("document.body.setAttribute('style', 'color: red')")
     page.evaluate("setTimeout(() => { throw new Error('unseen') })")
     wait_for(lambda: page.evaluate("true") and len(visitors.problems) == 2)
@@ -28,7 +28,7 @@ def test_csp_violations_and_uncaught_errors_are_noted(site, browser):
 
 def test_a_nameless_button_is_not_accessible(open_page):
     page = open_page()
-    page.goto("/admin/login/")
+    page.goto("/accounts/login/")
     page.evaluate("document.body.append(document.createElement('button'))")
     with pytest.raises(AssertionError, match="button-name"):
         assert_accessible(page)

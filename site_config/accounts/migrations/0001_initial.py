@@ -84,7 +84,7 @@ class Migration(migrations.Migration):
                                 "Use the letters A to Z, digits, _ and -, and start with a letter or a digit.",
                             )
                         ],
-                        verbose_name="name",
+                        verbose_name="username",
                     ),
                 ),
                 (

@@ -1,0 +1,47 @@
+"""The site's own pages, in a browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import assert_accessible
+from tests.support.members import PASSWORD, new_member
+
+
+def test_signing_up_and_logging_out_on_a_phone(open_page):
+    page = open_page(phone=True)
+    page.goto("/accounts/login/?next=/accounts/password/change/")
+    page.get_by_role("button", name="Menu").tap()
+    page.get_by_role("link", name="Sign up").tap()
+    page.get_by_label("Username").fill("ada")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Show").tap()
+    expect(page.get_by_label("Password")).to_have_attribute("type", "text")
+    assert_accessible(page)
+    page.get_by_role("button", name="Sign up").tap()
+    expect(page.get_by_role("heading", name="Change password")).to_be_visible()
+    page.get_by_role("button", name="Menu").tap()
+    assert_accessible(page)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Log out").tap()
+    page.goto("/accounts/password/change/")
+    expect(page.get_by_role("heading", name="Log in")).to_be_visible()
+
+
+@pytest.mark.parametrize("path", ["/accounts/login/", "/accounts/password/reset/", "/nowhere/"])
+def test_a_page_is_accessible_and_fits_a_phone(open_page, path):
+    page = open_page(phone=True)
+    page.goto(path)
+    assert_accessible(page)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_staff_issue_a_reset_link_from_an_accounts_page(open_page):
+    member = new_member()
+    page = open_page(new_member(is_staff=True, is_superuser=True))
+    page.goto(f"/admin/accounts/user/{member.pk}/change/")
+    page.get_by_role("link", name="Password reset link").click()
+    page.get_by_label("Reason").fill("Asked in person")
+    page.get_by_role("button", name="Issue the link").click()
+    own_page = open_page()
+    own_page.goto(page.locator("#reset-link").input_value())
+    expect(own_page.get_by_role("heading", name="Choose a new password")).to_be_visible()

@@ -1,0 +1,74 @@
+import re
+
+import pytest
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth import get_user
+from django.contrib.auth.models import Permission
+from django.test import Client
+
+from tests.support.members import new_member
+
+pytestmark = pytest.mark.django_db
+NEW_PASSWORD = "a tuck and a spin"
+
+
+def staff_client(*codenames):
+    staff = new_member(is_staff=True)
+    staff.user_permissions.set(Permission.objects.filter(codename__in=codenames))
+    client = Client()
+    client.force_login(staff)
+    return client
+
+
+def issue(client, member, reason="Asked in person"):
+    return client.post(f"/admin/accounts/user/{member.pk}/reset-link/", {"reason": reason})
+
+
+def use(link):
+    client = Client()
+    form_url = client.get(link).url
+    client.post(form_url, {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD})
+    return client
+
+
+def test_a_link_from_staff_works_once_and_is_logged():
+    member = new_member()
+    link = issue(staff_client("issue_reset_link"), member).context["link"]
+    assert get_user(use(link)) == member
+    member.refresh_from_db()
+    assert member.check_password(NEW_PASSWORD)
+    assert "This link no longer works" in Client().get(link).text
+    entry = LogEntry.objects.get(object_id=member.pk)
+    assert entry.change_message == "Issued a password reset link: Asked in person"
+
+
+def test_a_link_needs_its_own_permission():
+    assert issue(staff_client("view_user", "change_user"), new_member()).status_code == 403
+
+
+def test_a_link_needs_a_reason():
+    assert "link" not in issue(staff_client("issue_reset_link"), new_member(), " ").context
+    assert not LogEntry.objects.exists()
+
+
+@pytest.mark.parametrize("power", ["is_staff", "is_superuser"])
+def test_only_a_superuser_issues_links_for_the_powerful(admin_client, power):
+    target = new_member(**{power: True})
+    assert issue(staff_client("issue_reset_link"), target).status_code == 403
+    assert "link" in issue(admin_client, target).context
+
+
+def test_without_a_mail_server_members_are_sent_to_staff(client, mailoutbox):
+    new_member(email="ada@example.org")
+    answer = client.post("/accounts/password/reset/", {"email": "ada@example.org"})
+    assert "This site sends no mail" in answer.text
+    assert not mailoutbox
+    assert client.get("/accounts/email/").status_code == 404
+
+
+def test_with_a_mail_server_members_reset_by_mail(client, settings, mailoutbox):
+    settings.SENDS_MAIL = True
+    member = new_member(email="ada@example.org")
+    client.post("/accounts/password/reset/", {"email": "ada@example.org"})
+    [mail] = mailoutbox
+    assert get_user(use(re.search(r"http://\S+", mail.body)[0])) == member
