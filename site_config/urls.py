@@ -1,9 +1,11 @@
 from allauth.account.decorators import secure_admin_login
+from allauth.account.models import EmailAddress
 from django.contrib import admin
 from django.urls import include, path
 
 from site_config import views
 
+admin.site.unregister(EmailAddress)
 admin.site.site_header = admin.site.site_title = "Blockfall"
 # Staff log in through the site's own page, so that its limits on guessing cover them too.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
