@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-from blockfall.record.reading import MalformedError, Record, read_event, read_file, read_record
+from blockfall.record.files import read_file
+from blockfall.record.problems import MalformedError, Problem
+from blockfall.record.reading import Record, read_event, read_record
 from blockfall.record.writing import JsonObject, result_json
-from blockfall.rules.errors import IllegalError
+from blockfall.rules.errors import Fault, IllegalError
 from blockfall.rules.events import Outcome, Reason
 from blockfall.rules.game import Game
 from blockfall.rules.seed import Seed
@@ -25,11 +27,17 @@ class Valid:
 
 @dataclass(frozen=True, slots=True)
 class Invalid:
+    code: Problem | Fault
     error: str
     event: int | None = None  # The place of the first illegal event, if the fault is in one.
 
+    @classmethod
+    def because(cls, error: MalformedError | IllegalError, event: int | None = None) -> "Invalid":
+        code = error.fault if isinstance(error, IllegalError) else error.problem
+        return cls(code, str(error), event)
+
     def as_json(self) -> JsonObject:
-        return {"valid": False, "event": self.event, "error": self.error}
+        return {"valid": False, "event": self.event, "error": self.error, "code": self.code.value}
 
 
 Verdict = Valid | Invalid
@@ -39,7 +47,7 @@ def verify_file(content: bytes) -> Verdict:
     try:
         document = read_file(content)
     except MalformedError as error:
-        return Invalid(str(error))
+        return Invalid.because(error)
     return verify(document)
 
 
@@ -48,10 +56,10 @@ def verify(document: object) -> Verdict:
     try:
         record = read_record(document)
     except MalformedError as error:
-        return Invalid(str(error))
+        return Invalid.because(error)
     seed = Seed(record.seed)
     if seed.commitment != record.commitment:
-        return Invalid("The commitment is not the SHA-256 of the seed.")
+        return Invalid(Problem.WRONG_COMMITMENT, "The commitment is not the SHA-256 of the seed.")
     game = Game.new(seed)
     if record.started_at is None:
         return _verify_called_off(record, game)
@@ -59,11 +67,11 @@ def verify(document: object) -> Verdict:
         try:
             game = game.apply(read_event(raw))
         except (MalformedError, IllegalError) as error:
-            return Invalid(str(error), index)
+            return Invalid.because(error, index)
     try:
         return Valid(game.conclude(record.result), record.result)
     except IllegalError as error:
-        return Invalid(str(error))
+        return Invalid.because(error)
 
 
 def _verify_called_off(record: Record, game: Game) -> Verdict:
@@ -74,7 +82,7 @@ def _verify_called_off(record: Record, game: Game) -> Verdict:
         else (Reason.FORFEIT, Reason.RESIGNATION)
     )
     if result.t != 0 or result.reason not in lawful:
-        return Invalid("A match that never started cannot have this result.")
+        return Invalid(Problem.NEVER_STARTED, "A match that never started cannot have this result.")
     if record.raw_events:
-        return Invalid("A match that never started has no events.", 0)
+        return Invalid(Problem.NEVER_STARTED, "A match that never started has no events.", 0)
     return Valid(game, result)
