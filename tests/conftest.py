@@ -117,16 +117,37 @@ def postgres_server():
         yield server
 
 
+def _has_own_database(item):
+    return item.get_closest_marker("django_db") or {"db", "transactional_db"} & {*item.fixturenames}
+
+
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker("browser")
+    if "shared_db" in item.fixturenames or _has_own_database(item):
+        item.add_marker("database")
+
+
 def pytest_runtest_setup(item):
-    fixtures = set(item.fixturenames)
-    isolated = item.get_closest_marker("django_db") or fixtures & {"db", "transactional_db"}
-    if isolated and "shared_db" in fixtures:
+    if "shared_db" in item.fixturenames and _has_own_database(item):
         pytest.fail("`site` and `shared_db` open the database themselves: drop `django_db`/`db`")
 
 
+def _refuse_skip(report, config):
+    if report.skipped and config.getoption("no_skips"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped, which --no-skips forbids: {report.longrepr}"
+    return report
+
+
 @pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _refuse_skip((yield), collector.config)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_runtest_makereport(item):
-    report = yield
+    report = _refuse_skip((yield), item.config)
     if report.failed:
         for name, value in (item.funcargs or {}).items():
             if isinstance(value, Site | Deployment):

@@ -20,6 +20,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--postgres", action="store_true", help="use a private PostgreSQL server instead of SQLite"
     )
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as failed")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -44,6 +44,16 @@ def postgres(program):
     return initdb.resolve().with_name(program)
 
 
+def caddy():
+    return _find(["caddy"], "`apt install caddy` or `brew install caddy`")
+
+
+def compose():
+    plugins = ["/usr/libexec/docker/cli-plugins", Path.home() / ".docker/cli-plugins"]
+    advice = "`brew install docker-compose` or `conda install -c conda-forge docker-compose`"
+    return _find(["docker-compose"], advice, plugins)
+
+
 def axe_script():
     path = ROOT / "node_modules/axe-core/axe.min.js"
     if not path.exists():

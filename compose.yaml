@@ -1,0 +1,114 @@
+# The site on several processes. docs/operations.md says what to put in .env.
+name: blockfall
+
+x-app: &app
+  build: .
+  init: true
+  restart: unless-stopped
+  environment:
+    BLOCKFALL_URL: ${BLOCKFALL_URL:?set it to the public address, such as https://blocks.example.org}
+    BLOCKFALL_SECRET_KEY: ${BLOCKFALL_SECRET_KEY:?make one with openssl rand -hex 32}
+    BLOCKFALL_PROXY_COUNT: "1"
+    BLOCKFALL_MAIL_FROM: ${BLOCKFALL_MAIL_FROM:-}
+    DATABASE_URL: postgres://blockfall:${POSTGRES_PASSWORD:?make one with openssl rand -hex 32}@postgres:5432/blockfall
+    EMAIL_URL: ${EMAIL_URL:-}
+    REDIS_URL: redis://redis:6379/0
+  depends_on:
+    migrate: { condition: service_completed_successfully }
+    redis: { condition: service_healthy }
+
+x-web: &web
+  <<: *app
+  command: blockfall serve --web-only --host 0.0.0.0 --port 8000
+  healthcheck:
+    test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/healthz')"]
+    interval: 10s
+    timeout: 5s
+    start_period: 60s
+
+x-celery-check: &celery-check
+  interval: 60s
+  timeout: 30s
+  start_period: 30s
+
+services:
+  proxy:
+    image: caddy:2
+    restart: unless-stopped
+    ports: ["80:80", "443:443"]
+    environment:
+      BLOCKFALL_URL: ${BLOCKFALL_URL}
+      WEB_PROCESSES: web1:8000 web2:8000
+    volumes:
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    depends_on:
+      web1: { condition: service_healthy }
+      web2: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, nc, -z, 127.0.0.1, "80"]
+      interval: 10s
+
+  web1: *web
+  web2: *web
+
+  worker:
+    <<: *app
+    command: celery --app site_config worker --hostname sweep@blockfall --pool solo --queues celery
+    healthcheck:
+      <<: *celery-check
+      test: celery --app site_config inspect ping --timeout 5 --destination sweep@blockfall
+
+  heavy-worker:
+    <<: *app
+    command: >-
+      celery --app site_config worker --hostname heavy@blockfall --pool threads --concurrency 1
+      --queues blockfall-heavy
+    healthcheck:
+      <<: *celery-check
+      test: celery --app site_config inspect ping --timeout 5 --destination heavy@blockfall
+
+  beat:
+    <<: *app
+    command: celery --app site_config beat
+    healthcheck:
+      <<: *celery-check
+      test: celery --app site_config inspect ping --timeout 5 --destination celerybeat@$$(uname -n)
+
+  computer:
+    <<: *app
+    command: nice blockfall run_computer
+
+  migrate:
+    <<: *app
+    command: blockfall migrate --no-input
+    restart: "no"
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    command: postgres -c max_connections=200
+    environment:
+      POSTGRES_USER: blockfall
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      test: pg_isready --host 127.0.0.1 --username blockfall
+      interval: 5s
+      start_period: 30s
+
+  # Redis only passes messages on, so it keeps nothing on disk.
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    command: [redis-server, --save, ""]
+    healthcheck:
+      test: redis-cli ping
+      interval: 5s
+
+volumes:
+  certificates:
+  database:
