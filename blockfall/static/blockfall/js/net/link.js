@@ -1,0 +1,138 @@
+/** A WebSocket of JSON messages that notices when it is dead, and connects again by itself. */
+
+/**
+ * `slow` is open, but a ping is overdue. `closed` is for good, until `connect` is called.
+ * @typedef {"connecting" | "open" | "slow" | "reconnecting" | "closed"} LinkStatus
+ */
+
+/**
+ * @typedef {object} LinkOptions
+ * @property {() => WebSocket} open
+ * @property {(message: any) => void} onMessage Every message but `pong`.
+ * @property {(status: LinkStatus, closeCode?: number) => void} [onStatus]
+ * @property {(pong: any, sentAt: number, receivedAt: number) => void} [onPong]
+ * @property {number} [pingMs] The server must answer `{"type": "ping", "id"}` with a `pong`.
+ */
+
+export const CLOSE = { over: 1000, takenOver: 4000, signedOut: 4401, missing: 4404, limited: 4429 };
+
+const FINAL_CODES = [CLOSE.over, CLOSE.takenOver, CLOSE.signedOut, CLOSE.missing];
+const BACKOFF_MS = [0, 250, 500, 1000, 2000, 3000];
+const LIMITED_MS = 3000;
+const SLOW_MS = 2000;
+const DEAD_MS = 6000;
+
+/**
+ * @param {string} path
+ * @returns {() => WebSocket} An opener for that path on the page's own host.
+ */
+export function socketAt(path) {
+  return () => new WebSocket(new URL(path, location.href).href.replace(/^http/, "ws"));
+}
+
+export class Link {
+  /** @type {LinkStatus} */
+  status = "connecting";
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #failures = 0;
+  #ping = { id: 0, sentAt: 0 };
+  /** The link waits for one thing at a time: an answer, the next ping or the next attempt. */
+  #timer = 0;
+  #options;
+
+  /** @param {LinkOptions} options */
+  constructor(options) {
+    this.#options = options;
+  }
+
+  connect() {
+    this.#abandon();
+    if (this.status === "closed") this.#report("connecting");
+    const socket = this.#options.open();
+    this.#socket = socket;
+    socket.onopen = () => {
+      this.#report("open");
+      this.#sendPing();
+    };
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onclose = ({ code }) => this.#lost(code);
+    this.#after(DEAD_MS, () => this.#lost());
+  }
+
+  close() {
+    this.#abandon();
+    this.#report("closed", CLOSE.over);
+  }
+
+  /**
+   * @param {object} message
+   * @returns {boolean} False if there is no connection; the message is not kept.
+   */
+  send(message) {
+    const socket = this.#socket;
+    if (!socket || socket.readyState !== socket.OPEN) return false;
+    socket.send(JSON.stringify(message));
+    return true;
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    if (message.type !== "pong") {
+      this.#options.onMessage(message);
+    } else if (message.id === this.#ping.id) {
+      this.#failures = 0;
+      this.#after(this.#options.pingMs ?? 2000, () => this.#sendPing());
+      this.#report("open");
+      this.#options.onPong?.(message, this.#ping.sentAt, performance.now());
+    }
+  }
+
+  #sendPing() {
+    this.#ping = { id: this.#ping.id + 1, sentAt: performance.now() };
+    this.send({ type: "ping", id: this.#ping.id });
+    this.#after(SLOW_MS, () => {
+      this.#after(DEAD_MS - SLOW_MS, () => this.#lost());
+      this.#report("slow");
+    });
+  }
+
+  /** @param {number} [code] */
+  #lost(code = 1006) {
+    this.#abandon();
+    if (FINAL_CODES.includes(code)) return this.#report("closed", code);
+    const backoff = BACKOFF_MS[Math.min(this.#failures++, BACKOFF_MS.length - 1)];
+    // Spread out, so that a restarted server does not meet all its clients at once.
+    const wait = (code === CLOSE.limited ? LIMITED_MS : backoff) * (1 + Math.random() / 4);
+    this.#after(wait, () => this.connect());
+    this.#report("reconnecting", code);
+  }
+
+  #abandon() {
+    clearTimeout(this.#timer);
+    const socket = this.#socket;
+    this.#socket = null;
+    if (!socket) return;
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+  }
+
+  /**
+   * @param {number} ms
+   * @param {() => void} action
+   */
+  #after(ms, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, ms);
+  }
+
+  /**
+   * @param {LinkStatus} status
+   * @param {number} [closeCode]
+   */
+  #report(status, closeCode) {
+    if (status === this.status) return;
+    this.status = status;
+    this.#options.onStatus?.(status, closeCode);
+  }
+}
