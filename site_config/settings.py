@@ -98,7 +98,10 @@ TEMPLATES = [
 LANGUAGE_CODE = "en"
 TIME_ZONE = env.str("BLOCKFALL_TIME_ZONE", "UTC")
 
-BLOCKFALL: dict[str, Any] = {}
+BLOCKFALL: dict[str, Any] = {
+    "METRICS_TOKEN": env.str("BLOCKFALL_METRICS_TOKEN", ""),
+    "PROXY_COUNT": PROXY_COUNT,
+}
 
 # Database
 
@@ -147,7 +150,7 @@ if REDIS_URL:
         "LOCATION": "site_cache",
     }
 
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.1}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True

@@ -15,7 +15,7 @@ def start_celery() -> None:
     for queue in QUEUES:
         # A Celery app listens to one choice of queues, so each worker needs its own.
         _start_worker(make_app(), queue)
-    EmbeddedService(app, thread=True).start()
+    EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler).start()
 
 
 def _start_worker(worker_app: Celery, queue: str) -> None:

@@ -43,9 +43,11 @@ class SharedClock:
         self._word[0] += ms * 2
 
     def _keep_site_up_until(self, time_ms):
-        from blockfall.models import Heartbeat  # Settings name this module before models load.
+        # This module is loaded before Django is set up.
+        from blockfall.clock import from_ms
+        from blockfall.models import Heartbeat
 
-        Heartbeat.objects.update_or_create(pk=1, defaults={"at": time_ms})
+        Heartbeat.objects.update_or_create(pk=Heartbeat.Part.WEB, defaults={"at": from_ms(time_ms)})
 
 
 def _real_ms():
