@@ -6,6 +6,7 @@ import re
 from typing import NoReturn
 
 from blockfall.record.problems import MalformedError, Problem
+from blockfall.record.writing import FORMAT
 
 MAX_BYTES = 1024 * 1024
 SEVERAL_RECORDS = "The file is a list of records; save one game in a file of its own."
@@ -53,6 +54,8 @@ def _diagnose(padded: str, error: Exception) -> MalformedError:
         advice = "download the game's record.json instead"
         return MalformedError(Problem.WEB_PAGE, f"The file is a web page; {advice}.")
     if not re.match(r"(\[[ \t\r\n]*)?\{", text):
+        if f'"{FORMAT}"' in text:
+            return MalformedError(Problem.TEXT_BEFORE, "The file has text before the record's {.")
         return MalformedError(Problem.NOT_JSON, "The file is not a game record in JSON.")
     structure = _STRING.sub("", text)
     if sum(map(structure.count, "{[")) > sum(map(structure.count, "}]")):

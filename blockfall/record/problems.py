@@ -9,6 +9,7 @@ class Problem(StrEnum):
     EMPTY = "empty"
     WEB_PAGE = "web_page"
     NOT_JSON = "not_json"
+    TEXT_BEFORE = "text_before"
     CUT_OFF = "cut_off"
     BAD_JSON = "bad_json"
     SEVERAL_RECORDS = "several_records"

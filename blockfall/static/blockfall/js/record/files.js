@@ -1,6 +1,7 @@
 /** Gets the JSON out of a file as people really save it, or says what kind of file it is. */
 
 import { MalformedError } from "./problems.js";
+import { FORMAT } from "./reading.js";
 
 export const MAX_BYTES = 1024 * 1024;
 
@@ -65,7 +66,8 @@ function strip(text) {
 function diagnose(text) {
   if (!text) return "empty";
   if (/^<(!doctype )?html/i.test(text)) return "web_page";
-  if (!/^(\[[ \t\r\n]*)?\{/.test(text)) return "not_json";
+  if (!/^(\[[ \t\r\n]*)?\{/.test(text))
+    return text.includes(`"${FORMAT}"`) ? "text_before" : "not_json";
   const structure = text.replace(STRING, "");
   if (structure.split(/[{[]/).length > structure.split(/[}\]]/).length) return "cut_off";
   return /\}\r?\n\{[ \t\r\n]*"format"/.test(text) ? "several_records" : "bad_json";

@@ -1,0 +1,33 @@
+// Answers questions from the Python tests with the JavaScript rules: JSON in, JSON out.
+
+import { text } from "node:stream/consumers";
+import { verify, verifyFile } from "../../blockfall/static/blockfall/js/record/verifying.js";
+import { legalPlacements } from "../../blockfall/static/blockfall/js/rules/moves.js";
+import { checksum } from "../../blockfall/static/blockfall/js/rules/stack.js";
+
+const QUESTIONS = {
+  verdict(base64) {
+    const verdict = verifyFile(Buffer.from(base64, "base64"));
+    if (!verdict.valid) return { valid: false, event: verdict.event, code: verdict.code };
+    const players = verdict.games
+      .at(-1)
+      .players.map(({ pieces, rows, sent, stack }) => ({ pieces, rows, sent, stack }));
+    return { valid: true, result: verdict.record.result, players };
+  },
+
+  states: (record) =>
+    verify(record).games.map(({ players }) =>
+      players.map((player) => ({ ...player, stack: checksum(player.stack) })),
+    ),
+
+  placements: ([stack, piece]) => legalPlacements(stack, piece).map(({ x, y, r }) => [x, y, r]),
+
+  async constants(name) {
+    const module = await import(`../../blockfall/static/blockfall/js/${name}.js`);
+    return Object.fromEntries(Object.entries(module).filter(([key]) => key === key.toUpperCase()));
+  },
+};
+
+const subjects = JSON.parse(await text(process.stdin));
+const answer = QUESTIONS[process.argv[2]];
+console.log(JSON.stringify(await Promise.all(subjects.map((subject) => answer(subject)))));
