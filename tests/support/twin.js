@@ -2,7 +2,7 @@
 
 import { text } from "node:stream/consumers";
 import { verify, verifyFile } from "../../blockfall/static/blockfall/js/record/verifying.js";
-import { legalPlacements } from "../../blockfall/static/blockfall/js/rules/moves.js";
+import { isLegalPlacement, legalPlacements } from "../../blockfall/static/blockfall/js/rules/moves.js";
 import { checksum } from "../../blockfall/static/blockfall/js/rules/stack.js";
 
 const QUESTIONS = {
@@ -21,6 +21,8 @@ const QUESTIONS = {
     ),
 
   placements: ([stack, piece]) => legalPlacements(stack, piece).map(({ x, y, r }) => [x, y, r]),
+
+  isLegal: ([stack, piece, [x, y, r]]) => isLegalPlacement(stack, piece, { x, y, r }),
 
   async constants(name) {
     const module = await import(`../../blockfall/static/blockfall/js/${name}.js`);

@@ -1,15 +1,18 @@
 /** How a piece moves, and so which placements are legal. */
 
 import { spawnPose, TURNS } from "./pieces.js";
-import { fits, HEIGHT } from "./stack.js";
+import { fits, HEIGHT, height, landing } from "./stack.js";
 
 /** @typedef {import("./pieces.js").Piece} Piece */
 /** @typedef {import("./pieces.js").Pose} Pose */
 /** @typedef {import("./stack.js").Stack} Stack */
+/** @typedef {{pose: Pose, from: Way | null}} Way */
 
 export const NUDGES = [0, -1, 1, -2, 2];
 export const CLOCKWISE = 1;
 export const ANTICLOCKWISE = -1;
+
+const LARGEST_BOX = 4;
 
 /**
  * @param {Stack} stack
@@ -46,9 +49,11 @@ export function turn(stack, piece, pose, direction) {
  * @param {Pose} pose
  */
 export function isReachable(stack, piece, pose) {
-  return reachable(stack, piece).some(
-    ({ x, y, r }) => x === pose.x && y === pose.y && r === pose.r,
-  );
+  if (!fits(stack, piece, pose)) return false;
+  // With room to turn and slide along the top, anything under open sky needs no search.
+  const topIsOpen = height(stack) <= HEIGHT - LARGEST_BOX;
+  if (topIsOpen && landing(stack, piece, { ...pose, y: 0 }).y >= pose.y) return true;
+  return search(stack, piece).has(keyOf(pose));
 }
 
 /**
@@ -65,29 +70,50 @@ export function isLegalPlacement(stack, piece, pose) {
  * @param {Piece} piece
  */
 export function legalPlacements(stack, piece) {
-  return reachable(stack, piece).filter((pose) => !shift(stack, piece, pose, 0, 1));
+  const poses = Array.from(search(stack, piece).values(), (way) => way.pose);
+  return poses.filter((pose) => !shift(stack, piece, pose, 0, 1));
 }
 
 /**
- * Every pose that some series of moves leads to, breadth first.
+ * The poses on a shortest way from where the piece appears to a reachable pose, both included.
+ * It turns first and falls last, where it can.
+ * @param {Stack} stack
+ * @param {Piece} piece
+ * @param {Pose} pose
+ */
+export function route(stack, piece, pose) {
+  const poses = [];
+  for (let way = search(stack, piece).get(keyOf(pose)) ?? null; way; way = way.from) {
+    poses.unshift(way.pose);
+  }
+  return poses;
+}
+
+/**
+ * The way to every pose that some series of moves leads to, breadth first.
  * @param {Stack} stack
  * @param {Piece} piece
  */
-function reachable(stack, piece) {
-  /** @type {Map<number, Pose>} */
-  const found = new Map();
-  /** @param {Pose | null} pose */
-  const reach = (pose) => {
-    if (pose) found.set((pose.x * HEIGHT + pose.y) * TURNS.length + pose.r, pose);
+function search(stack, piece) {
+  /** @type {Map<number, Way>} */
+  const ways = new Map();
+  /** @type {(pose: Pose | null, from: Way | null) => void} */
+  const reach = (pose, from) => {
+    if (pose && !ways.has(keyOf(pose))) ways.set(keyOf(pose), { pose, from });
   };
-  reach(shift(stack, piece, spawnPose(piece), 0, 0));
-  // A map is walked in order of first insertion, late additions included: it is its own queue.
-  for (const pose of found.values()) {
-    reach(shift(stack, piece, pose, -1, 0));
-    reach(shift(stack, piece, pose, 1, 0));
-    reach(shift(stack, piece, pose, 0, 1));
-    reach(turn(stack, piece, pose, CLOCKWISE));
-    reach(turn(stack, piece, pose, ANTICLOCKWISE));
+  reach(shift(stack, piece, spawnPose(piece), 0, 0), null);
+  // A map is walked in order of insertion, late additions included: it is its own queue.
+  for (const way of ways.values()) {
+    reach(turn(stack, piece, way.pose, CLOCKWISE), way);
+    reach(turn(stack, piece, way.pose, ANTICLOCKWISE), way);
+    reach(shift(stack, piece, way.pose, -1, 0), way);
+    reach(shift(stack, piece, way.pose, 1, 0), way);
+    reach(shift(stack, piece, way.pose, 0, 1), way);
   }
-  return [...found.values()];
+  return ways;
+}
+
+/** @param {Pose} pose One that fits. */
+function keyOf({ x, y, r }) {
+  return (x * HEIGHT + y) * TURNS.length + r;
 }

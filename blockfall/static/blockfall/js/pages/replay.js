@@ -1,0 +1,26 @@
+/** A finished game's page: its replay and its proof. */
+
+import { loadSettings } from "../input/settings.js";
+import { verify } from "../record/verifying.js";
+import { showReport } from "../replay/report.js";
+import { timeInFragment } from "../replay/times.js";
+import { Viewer } from "../replay/viewer.js";
+import { part, setShown } from "../view/elements.js";
+
+const check = () => verify(JSON.parse(document.getElementById("record")?.textContent ?? "null"));
+const report = part(document, "report");
+part(document, "check").addEventListener("click", () => showReport(report, check()));
+
+const verdict = check();
+if (!verdict.valid) {
+  setShown(part(document, "replay"), false);
+  showReport(report, verdict);
+} else if (verdict.record.startedAt) {
+  const viewer = new Viewer(part(document, "viewer"), verdict, loadSettings(null));
+  const followLink = () => {
+    const t = timeInFragment(location.hash);
+    if (t !== null) viewer.showTime(t);
+  };
+  addEventListener("hashchange", followLink);
+  followLink();
+}

@@ -1,0 +1,113 @@
+/** Plays a checked game back in blockfall/replay/viewer.html. */
+
+import { SEATS } from "../rules/events.js";
+import { level } from "../rules/timing.js";
+import { Board } from "../view/board.js";
+import { part, readWords, setText } from "../view/elements.js";
+import { drawChart } from "./chart.js";
+import { Controls } from "./controls.js";
+import { Log } from "./log.js";
+import { Playback } from "./playback.js";
+import { isLock, Timeline } from "./timeline.js";
+
+const LONGEST_FRAME_MS = 250; // A hidden tab gets no frames; the replay waits for it.
+const EFFECTS_MS = 700;
+
+export class Viewer {
+  #closing = new AbortController();
+  #isFrameAsked = false;
+  #frameAt = 0;
+  #effectsUntil = 0;
+  #timeline;
+  #playback;
+  #boards;
+  #controls;
+  #log;
+  /** How many events the stacks last showed. */
+  #shown;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {import("../record/verifying.js").Valid} verdict
+   * @param {{patterns: boolean}} settings
+   */
+  constructor(root, verdict, settings) {
+    const words = readWords(root);
+    const timeline = new Timeline(verdict);
+    this.#timeline = timeline;
+    this.#playback = new Playback(timeline);
+    this.#shown = timeline.events.length;
+    this.#boards = SEATS.map((seat) => new Board(part(root, `board-${seat}`), settings));
+    for (const seat of SEATS) {
+      for (const name of root.querySelectorAll(`[data-name="${seat}"]`)) {
+        setText(name, timeline.names[seat]);
+      }
+    }
+    drawChart(part(root, "chart"), timeline);
+    this.#log = new Log(root, timeline, words, (index) => this.#pauseAt(timeline.afterEvent(index)));
+    const changed = () => this.#askForFrame();
+    this.#controls = new Controls(root, this.#playback, words, changed, this.#closing.signal);
+    changed();
+  }
+
+  /** @param {number} t */
+  showTime(t) {
+    this.#pauseAt(this.#timeline.at(t));
+  }
+
+  close() {
+    this.#closing.abort();
+  }
+
+  /** @param {import("./timeline.js").Moment} moment */
+  #pauseAt(moment) {
+    this.#playback.pauseAt(moment);
+    this.#askForFrame();
+  }
+
+  #askForFrame(since = performance.now()) {
+    if (this.#isFrameAsked) return;
+    this.#isFrameAsked = true;
+    this.#frameAt = since;
+    requestAnimationFrame((now) => this.#frame(now));
+  }
+
+  /** @param {number} now */
+  #frame(now) {
+    this.#isFrameAsked = false;
+    if (this.#closing.signal.aborted) return;
+    const before = this.#playback.moment.count;
+    this.#playback.advance(Math.min(Math.max(0, now - this.#frameAt), LONGEST_FRAME_MS));
+    const { moment, isPlaying } = this.#playback;
+    // Locks flash when they are played or stepped through, not when a jump passes over them.
+    const isStep = before > this.#shown && before <= this.#shown + 2;
+    for (let index = isStep ? this.#shown : before; index < moment.count; index++) {
+      this.#showLock(index, now);
+    }
+    this.#shown = moment.count;
+
+    this.#log.follow(moment.count);
+    this.#controls.show();
+    for (const [seat, board] of this.#boards.entries()) {
+      const { pieces, rows, sent } = this.#timeline.games[moment.count].players[seat];
+      board.draw(this.#timeline.scene(seat, moment), now);
+      board.setStats({ level: level(pieces), pieces, rows, sent });
+    }
+    if (isPlaying || now < this.#effectsUntil) this.#askForFrame(now);
+  }
+
+  /**
+   * @param {number} index
+   * @param {number} now
+   */
+  #showLock(index, now) {
+    const event = this.#timeline.events[index];
+    const { effects } = this.#timeline.games[index + 1];
+    if (!isLock(event) || !effects) return;
+    const { pose } = this.#timeline.scene(event.seat, { t: event.t, count: index });
+    const hardRows = event.y - (pose ?? event).y;
+    const lock = { ...effects, piece: event.piece, pose: event, hardRows };
+    this.#boards[event.seat].showLock(lock, now);
+    this.#effectsUntil = now + EFFECTS_MS;
+  }
+}

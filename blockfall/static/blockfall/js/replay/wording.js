@@ -1,0 +1,50 @@
+/** Puts a game's events and result into the page's words. */
+
+import { other } from "../rules/events.js";
+import { totalLines } from "../rules/garbage.js";
+import { cells } from "../rules/pieces.js";
+import { clockTime } from "./times.js";
+
+/** @typedef {import("../view/elements.js").Words} Words */
+
+/**
+ * @param {Words} words
+ * @param {import("../record/reading.js").GameRecord} record
+ */
+export function resultInWords(words, { names, startedAt, result: { winner, reason } }) {
+  if (winner === null) return words(reason === "abandoned" && !startedAt ? "unready" : reason);
+  // Isolated, so that a right-to-left name cannot reorder the sentence around it.
+  const name = (/** @type {number} */ seat) => `\u2068${names[seat]}\u2069`;
+  return words(`${reason}-won`, { winner: name(winner), loser: name(other(winner)) });
+}
+
+/**
+ * What was done in an event, and what came of it.
+ * @param {Words} words
+ * @param {import("./timeline.js").Timeline} timeline
+ * @param {number} index
+ */
+export function eventInWords(words, { events, games }, index) {
+  const event = events[index];
+  const { players, effects } = games[index + 1];
+  const player = players[event.seat];
+  const counts = {
+    cleared: effects?.cleared.length,
+    cancelled: effects?.cancelled,
+    sent: effects?.sent,
+    risen: effects && totalLines(effects.risen),
+  };
+  const results = Object.entries(counts).flatMap(([name, n]) => (n ? [words(name, { n })] : []));
+  if (player.out_at !== null) results.push(words("out"));
+  if (!("piece" in event)) return { act: words(event.type, { piece: player.hold ?? "" }), results };
+
+  const columns = cells(event.piece, event).map(([x]) => x + 1);
+  const span = new Set([Math.min(...columns), Math.max(...columns)]);
+  const values = {
+    n: player.pieces,
+    piece: event.piece,
+    columns: [...span].join("–"),
+    deadline: clockTime(event.t, 3),
+  };
+  return { act: words(event.type, values), results };
+}
