@@ -32,7 +32,7 @@ games = st.builds(
     styles=st.tuples(styles, styles),
     most_events=st.sampled_from([200, 120, 15]),
 )
-GOOD_GAME = random_game(5, styles=[Style(), Style()])
+GOOD_GAME = random_game(1, styles=[Style(), Style()])
 PRESSES = [Ready(400, 1), Ready(900, 0)]
 
 

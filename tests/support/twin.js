@@ -2,7 +2,10 @@
 
 import { text } from "node:stream/consumers";
 import { verify, verifyFile } from "../../blockfall/static/blockfall/js/record/verifying.js";
-import { isLegalPlacement, legalPlacements } from "../../blockfall/static/blockfall/js/rules/moves.js";
+import {
+  isLegalPlacement,
+  legalPlacements,
+} from "../../blockfall/static/blockfall/js/rules/moves.js";
 import { checksum } from "../../blockfall/static/blockfall/js/rules/stack.js";
 
 const QUESTIONS = {

@@ -1,5 +1,6 @@
 /** Shows what checking a record found, in blockfall/replay/report.html. */
 
+import { PIECES } from "../rules/pieces.js";
 import { Seed } from "../rules/seed.js";
 import { part, readWords, setShown, setText } from "../view/elements.js";
 import { isLock } from "./timeline.js";
@@ -70,11 +71,17 @@ function showFindings(root, words, { record, events, games }) {
     result: `${resultInWords(words, record)} (${clockTime(record.result.t, 3)})`,
   };
   for (const [name, text] of Object.entries(found)) setText(part(root, `found-${name}`), text);
-  const letters = seed.pieces(0, Math.max(...drawn)).map((piece) => {
-    const letter = document.createElement("span");
-    letter.dataset.piece = piece;
-    letter.textContent = piece;
-    return letter;
-  });
-  part(root, "found-pieces").replaceChildren(...letters);
+  const bags = Math.ceil(Math.max(...drawn) / PIECES.length);
+  const sequence = Array.from({ length: bags }, (_, number) => bagInLetters(seed.bag(number)));
+  part(root, "found-pieces").replaceChildren(...sequence);
+}
+
+/** @param {readonly string[]} bag */
+function bagInLetters(bag) {
+  const group = document.createElement("span");
+  for (const piece of bag) {
+    const letter = group.appendChild(document.createElement("span"));
+    letter.dataset.letter = letter.textContent = piece;
+  }
+  return group;
 }

@@ -44,7 +44,9 @@ export class Viewer {
       }
     }
     drawChart(part(root, "chart"), timeline);
-    this.#log = new Log(root, timeline, words, (index) => this.#pauseAt(timeline.afterEvent(index)));
+    this.#log = new Log(root, timeline, words, (index) =>
+      this.#pauseAt(timeline.afterEvent(index)),
+    );
     const changed = () => this.#askForFrame();
     this.#controls = new Controls(root, this.#playback, words, changed, this.#closing.signal);
     changed();

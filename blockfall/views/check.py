@@ -1,0 +1,9 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+
+@require_safe
+def check(request: HttpRequest) -> HttpResponse:
+    """The record is checked in the browser, and never uploaded."""
+    return render(request, "blockfall/learn/check.html")
