@@ -19,15 +19,18 @@ _EXAMPLE_SEED = Seed("00" * SEED_BYTES)
 def pictures() -> dict[str, Picture | list[Picture]]:
     empty = Stack()
     gap = _played(empty, ("J", 0, 0), ("L", 7, 0), ("J", 1, 2), ("L", 6, 2), ("T", 0, 0))
-    roof = _played(empty, ("I", 5, 0), ("L", -1, 1), ("J", 0, 2), ("Z", 7, 1))
+    roof = _played(empty, ("O", 0, 0), ("I", 0, 0), ("L", 7, 0), ("J", 0, 0))
     low = _played(empty, ("I", 0, 0), ("O", 0, 0), ("L", 7, 0), ("S", 4, 0))
-    flat = _played(empty, ("J", 0, 0), ("J", 1, 2), ("O", 4, 0), ("L", 6, 0), ("S", 6, 1))
-    well = _played(flat, ("L", 0, 0), ("L", 0, 2), ("O", 3, 0), ("O", 5, 0))
+    base = _played(empty, ("J", 0, 0), ("J", 1, 2), ("O", 4, 0))
+    flat = _played(base, ("L", 6, 0), ("O", 6, 0), ("I", 0, 0))
+    well = _played(
+        base, ("O", 6, 0), ("I", 6, 1), ("L", 1, 0), ("L", 0, 2), ("J", 4, 0), ("J", 5, 2)
+    )
     holes = _played(empty, ("T", 0, 2), ("S", 3, 0), ("Z", 6, 0), ("I", 2, 0), ("O", 7, 0))
     return {
         "bag": [_alone(piece) for piece in _EXAMPLE_SEED.bag(0)],
         "nudge": _nudged(low, "T", Pose(-1, _TOP + 1, 1)),
-        "tuck": _moving(roof, "S", Pose(3, _TOP + 1, 0), Pose(2, HEIGHT - 2, 0)),
+        "tuck": _moving(roof, "O", Pose(4, HEIGHT - 2, 0), Pose(2, HEIGHT - 2, 0)),
         "before_clear": _falling(gap, "O", Pose(4, _TOP + 1, 0)),
         "after_clear": _lowest(_played(gap, ("O", 4, 0))),
         "before_rise": _lowest(low),
