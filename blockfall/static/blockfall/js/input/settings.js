@@ -76,10 +76,10 @@ export function completeSettings(stored) {
 }
 
 /**
- * @param {unknown} [ofAccount] A member's stored settings, which beat the browser's.
+ * @param {object | null} [ofAccount] A member's stored settings, which beat the browser's.
  */
 export function loadSettings(ofAccount) {
-  return completeSettings(ofAccount ?? recall(STORAGE_KEY));
+  return completeSettings({ ...recall(STORAGE_KEY), ...ofAccount });
 }
 
 /** @param {Settings} settings */

@@ -1,7 +1,7 @@
 /** Draws one player's side in blockfall/game/board.html. It repaints only what has changed. */
 
 import { totalLines } from "../rules/garbage.js";
-import { cells, SHAPES, spawnPose } from "../rules/pieces.js";
+import { cells, SHAPES } from "../rules/pieces.js";
 import { PREVIEW_SHOWN } from "../rules/player.js";
 import { EMPTY, EMPTY_STACK, HEIGHT, height, landing, WIDTH } from "../rules/stack.js";
 import { Effects } from "./effects.js";
@@ -151,11 +151,7 @@ export class Board {
     if (!surface.begin(stack, piece, place, ghost, isOut, moment, tiles.patterns)) return;
     this.#effects.paint(surface, now);
     if (piece && isOut) {
-      const wanted = cells(piece, spawnPose(piece));
-      const blocking = wanted.filter(([x, y]) => stack[y][x] !== EMPTY);
-      tiles.paint(surface, piece, wanted);
-      tiles.cross(surface, blocking);
-      tiles.outline(surface, tiles.colour("--text"), wanted);
+      tiles.paintBlocked(surface, stack, piece);
     } else if (piece && pose) {
       if (ghost) {
         tiles.outline(surface, tiles.colour(piece), cells(piece, landing(stack, piece, pose)));

@@ -1,5 +1,6 @@
 /** How tiles look. */
 
+import { cells as cellsOf, spawnPose } from "../rules/pieces.js";
 import { EMPTY } from "../rules/stack.js";
 
 /** @typedef {import("./surface.js").Surface} Surface */
@@ -119,10 +120,24 @@ export class Tiles {
   }
 
   /**
+   * A piece that could not appear, with a cross on each cell that was in its way.
+   * @param {Surface} surface
+   * @param {readonly string[]} stack
+   * @param {import("../rules/pieces.js").Piece} piece
+   */
+  paintBlocked(surface, stack, piece) {
+    const wanted = cellsOf(piece, spawnPose(piece));
+    const blocking = wanted.filter(([x, y]) => stack[y][x] !== EMPTY);
+    this.paint(surface, piece, wanted);
+    this.#cross(surface, blocking);
+    this.outline(surface, this.colour("--text"), wanted);
+  }
+
+  /**
    * @param {Surface} surface
    * @param {Cells} cells
    */
-  cross(surface, cells) {
+  #cross(surface, cells) {
     surface.ink(this.colour("--bad"));
     for (const [x, y] of cells) surface.fill(x, y, 1, 1);
     const { context, scaleX, scaleY } = surface;

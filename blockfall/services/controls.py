@@ -1,0 +1,44 @@
+"""A member's controls. The defaults are the browser's, in `js/input/settings.js`."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from blockfall.models import Player
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
+from django.db import transaction
+from msgspec import UNSET, Meta, UnsetType
+
+Action = Literal[
+    "left", "right", "softDrop", "hardDrop", "clockwise", "anticlockwise", "halfTurn", "hold"
+]
+KeyCode = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9]{1,32}\Z")]
+Button = Annotated[int, Meta(ge=0, le=255)]
+_FEW = Meta(max_length=3)
+
+
+class Controls(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
+    """Any of the settings. docs/controls.md says what they mean."""
+
+    das: Annotated[int, Meta(ge=0, le=500)] | UnsetType = UNSET
+    arr: Annotated[int, Meta(ge=0, le=200)] | UnsetType = UNSET
+    soft_drop: Annotated[int, Meta(ge=0, le=100)] | UnsetType = UNSET
+    repeat_pause: Annotated[int, Meta(ge=0, le=300)] | UnsetType = UNSET
+    volume: Annotated[int, Meta(ge=0, le=100)] | UnsetType = UNSET
+    muted: bool | UnsetType = UNSET
+    patterns: bool | UnsetType = UNSET
+    keys: dict[Action, Annotated[list[KeyCode], _FEW]] | UnsetType = UNSET
+    buttons: dict[Action, Annotated[list[Button], _FEW]] | UnsetType = UNSET
+
+
+def controls_of(user: AbstractBaseUser | AnonymousUser) -> dict[str, Any] | None:
+    if user.pk is None:
+        return None
+    return Player.objects.filter(user_id=user.pk).values_list("controls", flat=True).first()
+
+
+@transaction.atomic
+def change_controls(player: Player, changes: Controls) -> None:
+    locked = Player.objects.lock(player.pk)[player.pk]
+    locked.controls = (locked.controls or {}) | msgspec.to_builtins(changes)
+    locked.save(update_fields=["controls"])

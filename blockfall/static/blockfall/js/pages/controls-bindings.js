@@ -1,0 +1,122 @@
+/** The table of keys and gamepad buttons. */
+
+import { buttonLabel, watchGamepads } from "../input/gamepad.js";
+import { isBindable, isShortcut } from "../input/keyboard.js";
+import { KeyLabels } from "../input/labels.js";
+import { bind } from "../input/settings.js";
+
+/** @typedef {{device: "keys" | "buttons", action: string, name: string, add: HTMLElement, list: Element}} Cell */
+
+export class Bindings {
+  /** @type {Cell | null} The cell that is waiting for a press. */
+  #listening = null;
+  #labels = new KeyLabels(window, () => this.show());
+  /** @type {Cell[]} */
+  #cells = [];
+  #settings;
+  #words;
+  #page;
+
+  /**
+   * @param {HTMLElement} table
+   * @param {import("../input/settings.js").Settings} settings
+   * @param {import("../view/elements.js").Words} words
+   * @param {{say: (text: string) => void, changed: () => void}} page
+   */
+  constructor(table, settings, words, page) {
+    this.#settings = settings;
+    this.#words = words;
+    this.#page = page;
+    for (const td of table.querySelectorAll("td")) {
+      const row = /** @type {HTMLTableRowElement} */ (td.parentElement);
+      const cell = /** @type {Cell} */ ({
+        device: td.dataset.device,
+        action: row.dataset.binding,
+        name: row.cells[0].textContent,
+        list: td.firstElementChild,
+        add: td.lastElementChild,
+      });
+      cell.add.addEventListener("click", () => this.#listen(cell));
+      cell.add.addEventListener("blur", () => this.#listening === cell && this.#listen(null));
+      cell.add.addEventListener("keydown", (event) => this.#takeKey(event));
+      this.#cells.push(cell);
+    }
+    watchGamepads((button, isDown) => {
+      if (isDown && this.#listening?.device === "buttons") this.#take(this.#listening, button);
+    });
+  }
+
+  show() {
+    for (const cell of this.#cells) {
+      const bound = this.#bindings(cell)[cell.action];
+      cell.list.replaceChildren(...bound.map((input) => this.#remover(cell, input)));
+      if (bound.length || cell.device !== "keys") continue;
+      const warning = { className: "badge bad", textContent: this.#words("unbound") };
+      cell.list.append(Object.assign(document.createElement("span"), warning));
+    }
+  }
+
+  /**
+   * @param {Cell} cell
+   * @returns {Record<string, (string | number)[]>}
+   */
+  #bindings(cell) {
+    return this.#settings[cell.device];
+  }
+
+  /**
+   * @param {Cell} cell
+   * @param {string | number} input
+   */
+  #remover(cell, input) {
+    const label = typeof input === "string" ? this.#labels.of(input) : buttonLabel(input);
+    const button = Object.assign(document.createElement("button"), {
+      type: "button",
+      className: "button small",
+      textContent: label,
+      ariaLabel: this.#words("remove", { input: label, action: cell.name }),
+    });
+    button.addEventListener("click", () => {
+      const bindings = this.#bindings(cell);
+      bindings[cell.action] = bindings[cell.action].filter((bound) => bound !== input);
+      cell.add.focus();
+      this.show();
+      this.#page.changed();
+    });
+    return button;
+  }
+
+  /** @param {Cell | null} cell */
+  #listen(cell) {
+    cell?.add.focus(); // Safari does not focus a button that is clicked.
+    this.#listening = cell;
+    for (const { add } of this.#cells) add.ariaPressed = add === cell?.add ? "true" : null;
+    this.#page.say(cell ? this.#words(`press_${cell.device}`, { action: cell.name }) : "");
+  }
+
+  /** @param {KeyboardEvent} event */
+  #takeKey(event) {
+    const cell = this.#listening;
+    if (event.repeat) return event.preventDefault();
+    if (!cell || event.code === "Tab") return;
+    if (event.code === "Escape") return this.#listen(null);
+    if (cell.device !== "keys") return;
+    if (isShortcut(event) || !isBindable(event.code))
+      return this.#page.say(this.#words("reserved"));
+    event.preventDefault();
+    // Firefox would press the button again when Space goes up.
+    cell.add.addEventListener("keyup", (up) => up.preventDefault(), { once: true });
+    this.#take(cell, event.code);
+  }
+
+  /**
+   * @param {Cell} cell
+   * @param {string | number} input
+   */
+  #take(cell, input) {
+    bind(this.#bindings(cell), cell.action, input);
+    this.#listen(null);
+    this.show();
+    this.#page.changed();
+  }
+}

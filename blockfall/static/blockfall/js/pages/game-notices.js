@@ -1,0 +1,102 @@
+/** What the live game says about the connection and the clock: the bar, and the notice below it. */
+
+import { abandonedAt } from "../game/match.js";
+import { CLOSE } from "../net/link.js";
+import { part, setShown, setText } from "../view/elements.js";
+
+/** @typedef {import("../game/duel.js").Duel} Duel */
+
+const CORRECTION_MS = 6000;
+const ABANDONMENT_NEAR_MS = 20_000;
+const QUIET_CONNECTING_MS = 1500;
+const GOOD_DELAY_MS = 150;
+const FAIR_DELAY_MS = 500;
+const CLOSINGS = {
+  [CLOSE.takenOver]: "taken_over",
+  [CLOSE.signedOut]: "signed_out",
+  [CLOSE.missing]: "missing",
+};
+
+export class Notices {
+  /** @type {import("../net/link.js").LinkStatus} */
+  status = "connecting";
+  closeCode = 0;
+  /** @type {number | null} */
+  delay = null;
+  #correction = { word: "", until: 0 };
+  #openedAt = performance.now();
+  #shown = "";
+  #parts;
+  #words;
+  #say;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {import("../view/elements.js").Words} words
+   * @param {(text: string) => void} say Tells screen readers.
+   */
+  constructor(root, words, say) {
+    const names = ["delay", "time", "notice", "notice-text", "take-back", "log-in"];
+    this.#parts = Object.fromEntries(names.map((name) => [name, part(root, name)]));
+    this.#words = words;
+    this.#say = say;
+  }
+
+  /**
+   * @param {string} cause
+   * @param {number} t
+   */
+  correct(cause, t) {
+    this.#correction = { word: `corrected_${cause}`, until: t + CORRECTION_MS };
+  }
+
+  /**
+   * @param {Duel} duel
+   * @param {number} t
+   */
+  draw(duel, t) {
+    const { match } = duel;
+    const gameTime = match?.end?.t ?? duel.gameTime(t);
+    const seconds = gameTime > 0 ? Math.floor(gameTime / 1000) : 0;
+    const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    setText(this.#parts.time, time);
+    if (!match?.end) this.#drawDelay();
+
+    const left = match && duel.phase(t) === "playing" ? abandonedAt(match) - gameTime : Infinity;
+    const word = match?.end ? "" : this.#mostPressing(duel, left, t);
+    const text = word && this.#words(word, { seconds: Math.max(0, Math.ceil(left / 1000)) });
+    setText(this.#parts["notice-text"], text);
+    if (word === this.#shown) return;
+    this.#shown = word;
+    setShown(this.#parts.notice, Boolean(word));
+    setShown(this.#parts["take-back"], word === "taken_over");
+    setShown(this.#parts["log-in"], word === "signed_out");
+    if (word) this.#say(text);
+  }
+
+  /**
+   * @param {Duel} duel
+   * @param {number} untilAbandoned
+   * @param {number} t
+   */
+  #mostPressing(duel, untilAbandoned, t) {
+    const { status } = this;
+    if (status === "closed") return CLOSINGS[this.closeCode] ?? "";
+    if (status === "reconnecting") return status;
+    if (status === "connecting") return t - this.#openedAt > QUIET_CONNECTING_MS ? status : "";
+    if (t < this.#correction.until) return this.#correction.word;
+    if (duel.seat?.isStalled) return "stalled";
+    if (status === "slow") return status;
+    return untilAbandoned < ABANDONMENT_NEAR_MS ? "abandonment" : "";
+  }
+
+  #drawDelay() {
+    const { delay } = this.#parts;
+    const ms = this.status === "open" && this.delay !== null ? Math.round(this.delay) : Infinity;
+    const isOffline = this.status === "reconnecting" || this.status === "closed";
+    const measured = this.#words("delay", { ms: ms < Infinity ? ms : "…" });
+    setText(delay, isOffline ? this.#words("offline") : measured);
+    const quality = ms < GOOD_DELAY_MS ? "good" : ms < FAIR_DELAY_MS ? "fair" : "poor";
+    if (delay.dataset.quality !== quality) delay.dataset.quality = quality;
+  }
+}

@@ -1,0 +1,107 @@
+/** The live game: joins the socket, the inputs and the screen to one `Duel`. */
+
+import { Duel } from "../game/duel.js";
+import { connectDevices } from "../input/devices.js";
+import { watchGamepads } from "../input/gamepad.js";
+import { showKeys } from "../input/labels.js";
+import { CLOSE, Link, socketAt } from "../net/link.js";
+import { part } from "../view/elements.js";
+import { saveSettings, storedSettings } from "./controls-store.js";
+import { Screen } from "./game-screen.js";
+
+/** A hidden tab gets no frames, but its piece must fall all the same. */
+const HIDDEN_TICK_MS = 250;
+const GAMEPAD_READY_BUTTONS = [0, 9];
+
+const root = part(document, "duel");
+const settings = storedSettings();
+const screen = new Screen(root, settings);
+/** @type {Duel} */
+const duel = new Duel(
+  settings,
+  (message) => link.send(message),
+  (news) => screen.tell(duel, news, performance.now()),
+);
+const link = new Link({
+  open: socketAt(root.dataset.socket ?? ""),
+  onMessage(message) {
+    duel.receive(message, performance.now());
+    if (duel.match?.end) finish();
+  },
+  onPong({ now }, sentAt, receivedAt) {
+    duel.clock.observe(now, receivedAt, sentAt);
+    screen.notices.delay = receivedAt - sentAt;
+  },
+  onStatus(status, closeCode = 0) {
+    Object.assign(screen.notices, { status, closeCode });
+    if (status === "reconnecting") duel.goOffline();
+    if (status !== "closed" || duel.match?.end) return;
+    if (closeCode === CLOSE.over) {
+      // A proxy may close in good order too. Only the server's own word ends the game.
+      duel.goOffline();
+      setTimeout(() => link.connect(), HIDDEN_TICK_MS);
+    } else {
+      duel.leave();
+    }
+  },
+});
+const hiddenTicks = setInterval(() => document.hidden && step(performance.now()), HIDDEN_TICK_MS);
+let framesUntil = Infinity;
+
+/** @param {number} t */
+function step(t) {
+  duel.advance(t);
+  screen.draw(duel, t);
+}
+
+/** @param {number} t */
+function frame(t) {
+  if (t < framesUntil) requestAnimationFrame(frame);
+  step(t);
+}
+
+function finish() {
+  link.close();
+  clearInterval(hiddenTicks);
+  root.querySelector("dialog")?.close();
+  framesUntil = performance.now() + 1000; // Until the last shard has fallen.
+  step(performance.now());
+  document.dispatchEvent(new CustomEvent("blockfall:ended", { detail: duel.match?.end }));
+}
+
+function takeSeat() {
+  const dialog = /** @type {HTMLDialogElement} */ (part(root, "resign-dialog"));
+  const readyButton = part(root, "ready");
+  const isLive = () => Boolean(duel.seat) && duel.match?.starts_at !== null;
+  const isActive = () => isLive() && !dialog.open;
+  connectDevices({ settings, sink: duel, isActive, pad: part(root, "pad") });
+  showKeys(root, settings);
+  readyButton.addEventListener("click", () => {
+    if (readyButton.ariaDisabled) return;
+    readyButton.ariaDisabled = "true";
+    duel.request("ready");
+  });
+  watchGamepads((button, isDown, t) => {
+    const asksReady = isDown && GAMEPAD_READY_BUTTONS.includes(button);
+    if (asksReady && duel.phase(t) === "ready") readyButton.click();
+  });
+  part(root, "resign").addEventListener("click", () => dialog.showModal());
+  part(root, "confirm-resign").addEventListener("click", () => duel.request("resign"));
+  part(root, "take-back").addEventListener("click", () => link.connect());
+  window.addEventListener("pagehide", () => duel.seat?.tellPose(performance.now()));
+}
+
+function offerMute() {
+  const button = part(root, "mute");
+  button.ariaPressed = String(settings.muted);
+  button.addEventListener("click", () => {
+    settings.muted = !settings.muted;
+    button.ariaPressed = String(settings.muted);
+    saveSettings({ muted: settings.muted });
+  });
+}
+
+link.connect();
+if (root.matches(".seated")) takeSeat();
+offerMute();
+requestAnimationFrame(frame);
