@@ -1,0 +1,2 @@
+def public_name(user):
+    return user.nickname
