@@ -96,14 +96,14 @@ def urls() -> Findings:
 
 @_check
 def sockets() -> Findings:
-    module = getattr(settings, "ASGI_APPLICATION", "").rpartition(".")[0]
-    spec = find_spec(module) if module else None
-    if spec is None or spec.origin is None:
+    module = str(getattr(settings, "ASGI_APPLICATION", "")).rpartition(".")[0]
+    folder = _folder_of(module)
+    if folder is None:
         hint = 'Set ASGI_APPLICATION = "mysite.asgi.application", and serve it with daphne.'
         yield Caution("Games need WebSockets, and so ASGI.", hint, id="blockfall.W003")
         return
     # Read, not imported: importing it would start the heartbeat of a site that is not up.
-    source = b"".join(path.read_bytes() for path in Path(spec.origin).parent.glob("*.py"))
+    source = b"".join(path.read_bytes() for path in folder.glob("*.py"))
     for name in ("socket_urlpatterns", "start_heartbeat"):
         if f"{name}(".encode() not in source:
             hint = f"Call blockfall.routing.{name}() there, as docs/hosting.md shows."
@@ -178,6 +178,14 @@ def channel_layer() -> Findings:
             '{"address": "redis://...", "socket_timeout": 15}.',
             id="blockfall.W009",
         )
+
+
+def _folder_of(module: str) -> Path | None:
+    try:
+        spec = find_spec(module)
+    except (ImportError, ValueError):
+        return None
+    return Path(spec.origin).parent if spec and spec.origin else None
 
 
 def _outlasts_a_read(host: dict[str, Any]) -> bool:

@@ -12,16 +12,21 @@ from tests.support.programs import ROOT
 MANAGE = (sys.executable, ROOT / "manage.py")
 CELERY = (sys.executable, "-m", "celery", "--app", "site_config")
 
+# Undoes what pytest's environment adds, for a site that runs just as its owner's would.
+AS_SHIPPED = dict.fromkeys(
+    ["DJANGO_SETTINGS_MODULE", "DATABASE_URL", "BLOCKFALL_SECRET_KEY", "PYTHONPATH"]
+)
+
 
 class WebProcess(Process):
-    def __init__(self, args, port, log_path, **popen_options):
+    def __init__(self, args, port, log_path, host="127.0.0.1", **popen_options):
         super().__init__(args, log_path, **popen_options)
-        self.port = port
-        self.url = f"http://127.0.0.1:{port}"
-        self.ws_url = f"ws://127.0.0.1:{port}"
+        self.host, self.port = host, port
+        self.url = f"http://{host}:{port}"
+        self.ws_url = f"ws://{host}:{port}"
 
     def is_ready(self):
-        return is_listening(self.port)
+        return is_listening(self.port, self.host)
 
 
 class Deployment:
@@ -64,12 +69,13 @@ class Deployment:
             raise RuntimeError(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
         return done
 
-    def serve(self, *options, port=None, skew_ms=0, wait=True):
+    def serve(self, *options, host="127.0.0.1", port=None, skew_ms=0, wait=True):
         """The embedded site: web server, Celery and the computer player."""
         port = port or free_port()
-        args = [*MANAGE, "serve", "--port", port, *options]
+        args = [*MANAGE, "serve", "--host", host, "--port", port, *options]
         env = self.env | {SKEW_VARIABLE: str(skew_ms)}
-        return self.add(WebProcess(args, port, self.log_path("web"), env=env, cwd=ROOT), wait)
+        server = WebProcess(args, port, self.log_path("web"), host, env=env, cwd=ROOT)
+        return self.add(server, wait)
 
     def web(self, **options):
         """One web process of several. Run `manage("migrate")` first on a new database."""

@@ -19,8 +19,8 @@ def free_port():
             return port
 
 
-def is_listening(port):
-    with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
+def is_listening(port, host="127.0.0.1"):
+    with suppress(OSError), socket.create_connection((host, port), timeout=1):
         return True
     return False
 
