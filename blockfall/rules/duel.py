@@ -73,7 +73,7 @@ class Duel(NamedTuple):
         return Step(entry, self.apply(entry))
 
     def has_started(self, now: int) -> bool:
-        return self.starts_at is not None and (now >= self.starts_at or self.game.t > 0)
+        return self.starts_at is not None and (now >= self.starts_at or self.seq > len(self.ready))
 
     def game_time(self, now: int) -> int:
         """`now` as a time for the log. It never runs back, even if two servers' clocks differ."""

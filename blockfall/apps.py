@@ -1,0 +1,13 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class BlockfallConfig(AppConfig):
+    name = "blockfall"
+    verbose_name = _("Blockfall")
+    default_auto_field = "django.db.models.BigAutoField"
+
+    def ready(self) -> None:
+        import_module("blockfall.receivers")

@@ -1,0 +1,42 @@
+"""The `BLOCKFALL` settings dict, with its defaults. docs/settings.md explains each key."""
+
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.core.signals import setting_changed
+from django.dispatch import receiver
+
+
+@dataclass(frozen=True)
+class Config:
+    CLOCK: str = "blockfall.clock.system_ms"
+    PLAYER_NAME: str = "blockfall.names.from_username"
+    PROXY_COUNT: int = 0
+    METRICS_TOKEN: str = ""
+
+    MESSAGE_BYTES: int = 4096
+    MESSAGES_A_SECOND: int = 40
+    SOCKETS_A_MEMBER: int = 20
+    SOCKETS_AN_ADDRESS: int = 1000
+    WATCHERS_A_GAME: int = 300
+    CHALLENGES_AN_HOUR: int = 60
+    REPORTS_A_DAY: int = 20
+    COMPUTER_MATCHES: int = 8
+
+
+KEYS = frozenset(field.name for field in fields(Config))
+
+
+@cache
+def config() -> Config:
+    # An unknown key is left for a system check to explain.
+    given = getattr(settings, "BLOCKFALL", {})
+    return Config(**{key: value for key, value in given.items() if key in KEYS})
+
+
+@receiver(setting_changed)
+def _reload(setting: str, **kwargs: Any) -> None:
+    if setting == "BLOCKFALL":
+        config.cache_clear()

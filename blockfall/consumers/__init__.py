@@ -1,0 +1,1 @@
+"""The sockets: they decode, call and answer."""

@@ -1,0 +1,10 @@
+"""What one web process keeps in memory. All of it can be rebuilt from the database.
+
+hub        the rooms of this process, and the timers that they share
+room       one match: judges its messages in order, and follows its log
+table      that match's committed state, and the telling of each change
+audience   the sockets of one match in this process, and what each is told
+peers      what a room tells the same match's rooms in other processes
+writer     commits what has gathered from all rooms, one batch at a time
+heartbeat  tells the database that the site is up
+"""

@@ -1,0 +1,111 @@
+"""The rooms of this process, and the timers that they share."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from contextvars import Context
+from functools import cache
+
+from django.db import Error
+
+from blockfall import clock, metrics
+from blockfall.conf import config
+from blockfall.live import heartbeat, reading
+from blockfall.live.audience import Socket
+from blockfall.live.database import query
+from blockfall.live.room import Room
+from blockfall.live.table import Table
+from blockfall.live.writer import Writer
+from blockfall.services import seats
+
+logger = logging.getLogger(__name__)
+
+# One timer that asks the clock, rather than one for each deadline: no move has to reset it.
+TICK_SECONDS = 0.025
+# A lost last hint leaves no gap in the log to notice, so the rooms also look for themselves.
+GLANCE_SECONDS = 1
+RENEWAL_MS = 3000
+
+
+class NoSuchMatchError(Exception):
+    pass
+
+
+class RoomFullError(Exception):
+    pass
+
+
+class Hub:
+    def __init__(self) -> None:
+        self._rooms: dict[int, Room] = {}
+        self._writer = Writer()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._is_busy = asyncio.Event()
+        heartbeat.start()
+        for work in (self._writer.run(), self._keep_ticking(), self._keep_glancing()):
+            self._spawn(work)
+
+    async def join(self, match_id: int, socket: Socket, player_id: int | None) -> Room:
+        """Put the socket in its match's room, on the player's seat if they have one."""
+        room = self._rooms.get(match_id) or await self._open(match_id)
+        player_ids = room.table.player_ids
+        socket.seat = player_ids.index(player_id) if player_id in player_ids else None
+        if socket.seat is None and room.watcher_count >= max(config().WATCHERS_A_GAME, 1):
+            raise RoomFullError
+        room.join(socket)
+        return room
+
+    async def _open(self, match_id: int) -> Room:
+        opening = await query(reading.read_opening, match_id)
+        if opening is None:
+            raise NoSuchMatchError
+        if match_id not in self._rooms:  # Unless another socket opened it meanwhile.
+            self._rooms[match_id] = Room(match_id, Table(opening), self._writer)
+            self._spawn(self._serve(self._rooms[match_id]))
+            self._is_busy.set()
+        return self._rooms[match_id]
+
+    async def _serve(self, room: Room) -> None:
+        try:
+            with metrics.SERVED_MATCHES.track_inprogress():
+                await room.run()
+        finally:
+            del self._rooms[room.match_id]
+            if not self._rooms:
+                self._is_busy.clear()
+
+    async def _keep_ticking(self) -> None:
+        while await self._is_busy.wait():
+            await asyncio.sleep(TICK_SECONDS)
+            now = clock.now_ms()
+            for room in self._rooms.values():
+                room.tick(now)
+
+    async def _keep_glancing(self) -> None:
+        renewed_at = 0
+        while await self._is_busy.wait():
+            await asyncio.sleep(GLANCE_SECONDS)
+            rooms, now = dict(self._rooms), clock.now_ms()
+            try:
+                if abs(now - renewed_at) >= RENEWAL_MS:
+                    players = (room.table.audience.players.values() for room in rooms.values())
+                    await query(seats.renew, rooms, [s.token for held in players for s in held])
+                    renewed_at = now
+                glances = await query(reading.glance_at, rooms)
+            except Error as error:
+                logger.warning("The rooms cannot reach the database: %s", error)
+                continue
+            for match_id, glance in glances.items():
+                rooms[match_id].compare(glance)
+
+    def _spawn(self, work: Coroutine[None, None, None]) -> None:
+        # In a context of its own: it outlives the socket whose arrival started it.
+        task = asyncio.create_task(work, context=Context())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+
+@cache
+def hub() -> Hub:
+    """This process's hub, started on the event loop by the first socket."""
+    return Hub()

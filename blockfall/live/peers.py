@@ -1,0 +1,43 @@
+"""What a room tells the same match's rooms in other processes.
+
+These are only hints that save a trip to the database. Most matches have all their sockets in one
+process, so moves are published only once another process is known to be listening.
+"""
+
+from collections.abc import Sequence
+
+from blockfall import bus
+from blockfall.models.log_entry import to_row
+from blockfall.rules.duel import LastPose, Step
+from blockfall.services import log
+
+CHANGED = "changed"  # Look in the database. Services send this too.
+HELLO = "hello"  # The same, and the sender wants to hear of moves from now on.
+ENTRIES = "entries"
+POSE = "pose"
+
+
+class Peers:
+    def __init__(self, match_id: int) -> None:
+        self.topic = bus.match_topic(match_id)
+        self.are_listening = False
+
+    def say_hello(self) -> None:
+        bus.tell_other_processes(self.topic, {"kind": HELLO})
+
+    def say_changed(self) -> None:
+        self._say({"kind": CHANGED})
+
+    def say_steps(self, steps: Sequence[Step]) -> None:
+        if log.is_milestone(steps):
+            self.say_changed()
+        elif self.are_listening:
+            rows = [to_row(step.entry) for step in steps]
+            self._say({"kind": ENTRIES, "after": steps[0].duel.seq - 1, "rows": rows})
+
+    def say_pose(self, seat: int, told: LastPose) -> None:
+        self._say({"kind": POSE, "seat": seat, "told": told})
+
+    def _say(self, notice: bus.Notice) -> None:
+        if self.are_listening:
+            bus.tell_other_processes(self.topic, notice)

@@ -1,0 +1,71 @@
+"""Commits log entries. While one batch is on its way, the next gathers from all matches."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from django.db import Error, connection
+
+from blockfall import metrics
+from blockfall.live.database import query
+from blockfall.rules.duel import Step
+from blockfall.services import log
+
+MOST_MATCHES_A_BATCH = 200
+
+
+class _Write(NamedTuple):
+    match_id: int
+    steps: Sequence[Step]
+    done: asyncio.Future[None]
+
+
+class Writer:
+    def __init__(self) -> None:
+        # A thread of its own keeps its connection, and never waits behind a slow query.
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="blockfall-writer")
+        self._waiting: list[_Write] = []
+        self._has_work = asyncio.Event()
+
+    async def commit(self, match_id: int, steps: Sequence[Step]) -> None:
+        """Return once the steps are safe. Raises `ConflictError` or the database's error."""
+        if log.is_milestone(steps):
+            await query(log.append, match_id, steps)
+            return
+        done = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Write(match_id, steps, done))
+        self._has_work.set()
+        await done
+
+    async def run(self) -> None:
+        while True:
+            await self._has_work.wait()
+            self._has_work.clear()
+            while batch := self._waiting[:MOST_MATCHES_A_BATCH]:
+                del self._waiting[: len(batch)]
+                await self._commit_batch(batch)
+
+    async def _commit_batch(self, batch: list[_Write]) -> None:
+        failures: dict[int, Exception]
+        try:
+            conflicts = await asyncio.get_running_loop().run_in_executor(
+                self._thread, _insert, [(write.match_id, write.steps) for write in batch]
+            )
+            failures = {match_id: log.ConflictError() for match_id in conflicts}
+        except Exception as error:
+            failures = {write.match_id: error for write in batch}
+        for write in batch:
+            if failure := failures.get(write.match_id):
+                write.done.set_exception(failure)
+            else:
+                write.done.set_result(None)
+
+
+def _insert(batch: list[tuple[int, Sequence[Step]]]) -> set[int]:
+    try:
+        with metrics.COMMITS.time():
+            return log.append_batch(batch)
+    except Error:
+        connection.close()  # The next batch gets a fresh one.
+        raise

@@ -1,0 +1,29 @@
+"""What this process counts for Prometheus."""
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+
+# Not the default registry, which belongs to the site around the app.
+REGISTRY = CollectorRegistry()
+
+JUDGING = Histogram(
+    "blockfall_judging_seconds",
+    "Time to judge one logged message.",
+    buckets=(0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.005, 0.025),
+    registry=REGISTRY,
+)
+COMMITS = Histogram(
+    "blockfall_commit_seconds",
+    "Time to commit one batch of log entries.",
+    buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5),
+    registry=REGISTRY,
+)
+DROP_DELAY = Histogram(
+    "blockfall_drop_delay_seconds",
+    "Time from a piece's deadline until its drop was committed.",
+    buckets=(0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5),
+    registry=REGISTRY,
+)
+REFUSALS = Counter("blockfall_refusals", "Messages refused.", ["code"], registry=REGISTRY)
+LIMITS_HIT = Counter("blockfall_limits_hit", "Sockets closed.", ["limit"], registry=REGISTRY)
+SOCKETS = Gauge("blockfall_sockets", "Open sockets.", registry=REGISTRY)
+SERVED_MATCHES = Gauge("blockfall_served_matches", "Matches in memory.", registry=REGISTRY)

@@ -1,0 +1,97 @@
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from blockfall import clock
+from blockfall.rules.events import Outcome, Reason
+
+REASON_LABELS = {
+    Reason.TOP_OUT.value: _("top-out"),
+    Reason.BOTH_TOP_OUT.value: _("both topped out"),
+    Reason.PIECE_LIMIT.value: _("piece limit"),
+    Reason.RESIGNATION.value: _("resignation"),
+    Reason.FORFEIT.value: _("forfeit"),
+    Reason.ABANDONED.value: _("abandoned"),
+    Reason.VOID.value: _("void"),
+}
+
+
+class MatchQuerySet(models.QuerySet["Match"]):
+    def unfinished(self) -> Self:
+        return self.filter(due_at__isnull=False)
+
+    def finished(self) -> Self:
+        return self.filter(ended_at__isnull=False)
+
+    def counting_for_ratings(self) -> Self:
+        """Each player has one match at a time, so the order of ids is the order of rating."""
+        with_result = [reason for reason in Reason if reason.has_result]
+        return self.filter(rated=True, annulled=False, reason__in=with_result).order_by("pk")
+
+
+class Match(models.Model):
+    """A match is its seed and its log. The other columns say what the log came to."""
+
+    seed = models.CharField(_("seed"), max_length=64, editable=False)
+    commitment = models.CharField(_("commitment"), max_length=64, editable=False)
+    rated = models.BooleanField(_("rated"))
+    annulled = models.BooleanField(_("annulled"), default=False)
+    rematch_of = models.OneToOneField(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="rematch",
+        verbose_name=_("rematch of"),
+    )
+
+    created_at = models.DateTimeField(_("made"), default=clock.now, db_index=True)
+    started_at = models.DateTimeField(_("started"), null=True, blank=True)
+    ended_at = models.DateTimeField(_("ended"), null=True, blank=True, db_index=True)
+    # The clock has nothing to do before this. Null once the match is over.
+    due_at = models.DateTimeField(_("due"), null=True, blank=True)
+
+    winner = models.PositiveSmallIntegerField(_("winning seat"), null=True, blank=True)
+    reason = models.CharField(_("ending"), max_length=12, choices=REASON_LABELS, blank=True)
+    duration_ms = models.PositiveIntegerField(_("duration in ms"), default=0)
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("match")
+        verbose_name_plural = _("matches")
+        indexes = [
+            models.Index(
+                fields=["due_at"],
+                condition=models.Q(due_at__isnull=False),
+                name="blockfall_match_due",
+            )
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(ended_at__isnull=True, due_at__isnull=False, reason="")
+                | (models.Q(ended_at__isnull=False, due_at__isnull=True) & ~models.Q(reason="")),
+                name="blockfall_match_due_or_ended",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return _("Match %(id)s") % {"id": self.pk}
+
+    def get_absolute_url(self) -> str:
+        return reverse("blockfall:game", args=[self.pk])
+
+    @property
+    def is_finished(self) -> bool:
+        return self.ended_at is not None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return Outcome(self.duration_ms, self.winner, Reason(self.reason)) if self.reason else None
+
+    @property
+    def counts_for_ratings(self) -> bool:
+        has_result = bool(self.reason) and Reason(self.reason).has_result
+        return self.rated and not self.annulled and has_result

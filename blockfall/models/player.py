@@ -1,0 +1,142 @@
+import secrets
+import unicodedata
+from datetime import datetime, timedelta
+from typing import ClassVar
+
+from django.conf import settings
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
+from django.db import IntegrityError, models, transaction
+from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext_lazy as _
+
+from blockfall import clock
+from blockfall.conf import config
+from blockfall.rating import Rating
+
+NAME_LENGTH = 150
+
+
+class PlayerManager(models.Manager["Player"]):
+    def for_user(self, user: AbstractBaseUser | AnonymousUser) -> "Player":
+        """A signed-in user's player, made on first sight."""
+        if user.pk is None:
+            raise ValueError("A visitor has no player.")
+        try:
+            return self.get(user_id=user.pk)
+        except Player.DoesNotExist:
+            name = _addressable(import_string(config().PLAYER_NAME)(user))
+        try:
+            with transaction.atomic():
+                return self.create(user_id=user.pk, name=name)
+        except IntegrityError:
+            # Either the name is taken or a parallel request has just made this player.
+            suffix = f"-{secrets.token_hex(3)}"
+            name = name[: NAME_LENGTH - len(suffix)] + suffix
+            return self.get_or_create(user_id=user.pk, defaults={"name": name})[0]
+
+    def named(self, name: str) -> "models.QuerySet[Player]":
+        """The player with this name in any case, found through the index."""
+        if "\0" in name:  # PostgreSQL would raise.
+            return self.none()
+        return self.alias(folded=Lower("name")).filter(folded=Lower(models.Value(name)))
+
+    def lock(self, *ids: int) -> dict[int, "Player"]:
+        """Lock these players until the transaction ends, in one order so as never to deadlock."""
+        locked = self.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk")
+        return {player.pk: player for player in locked}
+
+
+def _addressable(name: str) -> str:
+    """A name that can be one segment of an address."""
+    name = "".join(c for c in name.replace("/", "-") if unicodedata.category(c) != "Cc")
+    name = name.strip()[:NAME_LENGTH]
+    return name if name.strip(".") else "player"
+
+
+class Player(models.Model):
+    """Anyone who can take a seat. It outlives its user, so that opponents keep their games."""
+
+    class Kind(models.TextChoices):
+        MEMBER = "member", _("member")
+        BOT = "bot", _("bot")
+        COMPUTER = "computer", _("computer")
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="blockfall_player",
+        verbose_name=_("user"),
+    )
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    kind = models.CharField(_("kind"), max_length=8, choices=Kind, default=Kind.MEMBER)
+    joined_at = models.DateTimeField(_("joined"), default=clock.now)
+    closed_at = models.DateTimeField(_("closed"), null=True, blank=True)
+    suspended_until = models.DateTimeField(_("suspended until"), null=True, blank=True)
+    is_cheat = models.BooleanField(_("marked as a cheat"), default=False)
+    controls = models.JSONField(_("controls"), null=True, blank=True)
+
+    # As of the latest rated game. All of these follow from the results.
+    rating = models.FloatField(_("rating"), default=Rating().value)
+    deviation = models.FloatField(_("deviation"), default=Rating().deviation)
+    volatility = models.FloatField(_("volatility"), default=Rating().volatility)
+    rated_games = models.PositiveIntegerField(_("rated games"), default=0)
+    rated_at = models.DateTimeField(_("latest rated game"), null=True, blank=True)
+    settled_until = models.DateTimeField(_("settled until"), null=True, blank=True)
+
+    RATING_FIELDS = (
+        "rating",
+        "deviation",
+        "volatility",
+        "rated_games",
+        "rated_at",
+        "settled_until",
+    )
+
+    objects: ClassVar[PlayerManager] = PlayerManager()
+
+    class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
+        constraints = [models.UniqueConstraint(Lower("name"), name="blockfall_player_name")]
+        indexes = [models.Index(fields=["-rating", "id"], name="blockfall_player_ladder")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("blockfall:player", args=[self.name])
+
+    @property
+    def is_member(self) -> bool:
+        return self.kind == self.Kind.MEMBER
+
+    @property
+    def is_suspended(self) -> bool:
+        return self.suspended_until is not None and self.suspended_until > clock.now()
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.settled_until is None or self.settled_until <= clock.now()
+
+    @property
+    def shown_rating(self) -> str:
+        return f"{round(self.rating)}{'?' if self.is_provisional else ''}"
+
+    def rating_at(self, moment: datetime) -> Rating:
+        """The rating with the idle time since the latest rated game allowed for."""
+        idle_days = (moment - (self.rated_at or moment)) / timedelta(days=1)
+        return Rating(self.rating, self.deviation, self.volatility).after_idle(idle_days)
+
+    def take_rating(self, rating: Rating, moment: datetime) -> None:
+        """Set `RATING_FIELDS` for one more rated game, which ended at `moment`."""
+        self.rating, self.deviation, self.volatility = rating
+        self.rated_games += 1
+        self.rated_at = moment
+        self.settled_until = None
+        if not rating.is_provisional:
+            self.settled_until = moment + timedelta(days=rating.days_until_provisional)

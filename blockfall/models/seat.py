@@ -1,0 +1,44 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from blockfall.models.match import Match
+from blockfall.models.player import Player
+
+
+class Seat(models.Model):
+    match = models.ForeignKey(
+        Match, models.CASCADE, related_name="seats", db_index=False, verbose_name=_("match")
+    )
+    number = models.PositiveSmallIntegerField(_("seat"))
+    player = models.ForeignKey(
+        Player, models.PROTECT, related_name="seats", db_index=False, verbose_name=_("player")
+    )
+    # Keeps the player out of other matches until this one ends. The computer is never engaged.
+    engaged = models.BooleanField(_("engaged"))
+
+    # The socket that holds the seat. Its process renews the lease, so a killed one lets go.
+    socket = models.CharField(max_length=16, blank=True, editable=False)
+    leased_until = models.DateTimeField(null=True, editable=False)
+    last_pose = models.JSONField(null=True, editable=False)
+
+    # Copied from the log when the match ends. The score is 1, 0.5 or 0; null with no result.
+    score = models.FloatField(_("score"), null=True, blank=True)
+    pieces = models.PositiveSmallIntegerField(_("pieces"), default=0)
+    rows = models.PositiveSmallIntegerField(_("rows"), default=0)
+    sent = models.PositiveSmallIntegerField(_("lines sent"), default=0)
+    keys = models.PositiveIntegerField(_("key presses"), default=0)
+
+    class Meta:
+        verbose_name = _("seat")
+        verbose_name_plural = _("seats")
+        ordering = ["match_id", "number"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "number"], name="blockfall_seat_number"),
+            models.UniqueConstraint(fields=["player", "match"], name="blockfall_seat_player"),
+            models.UniqueConstraint(
+                fields=["player"], condition=models.Q(engaged=True), name="blockfall_one_match"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return _("Seat %(seat)s of match %(id)s") % {"seat": self.number, "id": self.match_id}

@@ -1,0 +1,19 @@
+"""What a site's `asgi.py` needs from the app."""
+
+from typing import Any
+
+from django.urls import path
+
+from blockfall.consumers.game import GameConsumer
+from blockfall.live.heartbeat import start as start_heartbeat
+
+__all__ = ["socket_urlpatterns", "start_heartbeat"]
+
+
+def socket_urlpatterns(prefix: str = "") -> list[Any]:
+    """Routes for a `URLRouter`, under the prefix that `blockfall.urls` is included at.
+
+    The sockets check origin and session themselves, so they need no middleware.
+    """
+    routes: dict[str, Any] = {"ws/games/<int:match_id>/": GameConsumer}
+    return [path(prefix + route, consumer.as_asgi()) for route, consumer in routes.items()]

@@ -1,0 +1,11 @@
+"""Celery settings for the app. This imports nothing, so a settings module can import it."""
+
+BEAT_SCHEDULE = {
+    # Ticks expire, or they would pile up in the broker while no worker runs.
+    "blockfall-sweep": {"task": "blockfall.sweep", "schedule": 1.0, "options": {"expires": 2}},
+}
+
+# Long work has a queue of its own, so that it never holds up the sweep.
+HEAVY_QUEUE = "blockfall-heavy"
+HEAVY_TASKS: tuple[str, ...] = ()
+TASK_ROUTES = {task: {"queue": HEAVY_QUEUE} for task in HEAVY_TASKS}

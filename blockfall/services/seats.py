@@ -1,0 +1,50 @@
+"""Which socket holds a seat, and where its piece was when that socket left."""
+
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+
+from django.db import transaction
+
+from blockfall import clock
+from blockfall.models import Match, Seat
+from blockfall.rules.duel import LastPose
+from blockfall.rules.pieces import Pose
+
+LEASE = timedelta(seconds=10)
+
+
+@transaction.atomic
+def take(match_id: int, number: int, socket: str) -> None:
+    now = clock.now()
+    # Moves can bring the clock's next act forward, so the sweep must work it out afresh.
+    if Match.objects.unfinished().filter(pk=match_id).update(due_at=now):
+        seat = Seat.objects.filter(match_id=match_id, number=number)
+        seat.update(socket=socket, leased_until=now + LEASE)
+
+
+def leave(match_id: int, number: int, socket: str, last_pose: LastPose | None) -> None:
+    """Let go of the seat, unless another socket has taken it over."""
+    seat = Seat.objects.filter(match_id=match_id, number=number, socket=socket)
+    seat.update(socket="", leased_until=None, last_pose=last_pose)
+
+
+def renew(match_ids: Collection[int], sockets: Collection[str]) -> None:
+    held = Seat.objects.filter(match_id__in=match_ids, socket__in=sockets)
+    with transaction.atomic():
+        # A seat that is locked is being changed by something that outranks a renewal.
+        free = list(held.select_for_update(skip_locked=True).values_list("pk", flat=True))
+        Seat.objects.filter(pk__in=free).update(leased_until=clock.now() + LEASE)
+
+
+def holder(seat: Seat) -> str:
+    """The socket that holds the seat, or an empty string."""
+    return seat.socket if seat.leased_until and seat.leased_until > clock.now() else ""
+
+
+def saved_poses(seats: Iterable[Seat]) -> list[LastPose | None]:
+    return [seat.last_pose and pose_from_json(seat.last_pose) for seat in seats]
+
+
+def pose_from_json(saved: tuple[int, Iterable[int], int]) -> LastPose:
+    appearance, pose, t = saved
+    return LastPose(appearance, Pose(*pose), t)

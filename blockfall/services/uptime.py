@@ -1,0 +1,65 @@
+"""Knows when the site was down, so that an outage never decides a game."""
+
+import logging
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+
+from blockfall import clock
+from blockfall.models import Heartbeat, Outage
+from blockfall.rules import duel
+
+logger = logging.getLogger(__name__)
+
+BEAT_EVERY = timedelta(seconds=1)
+LONGEST_SILENCE = timedelta(seconds=3)
+
+
+class Uptime(NamedTuple):
+    outages: list[duel.Outage]
+    # Past this, the web processes have been silent for too short a time to call it either way.
+    known_until: int
+
+
+def beat() -> None:
+    """Say that a web process is up, and record the outage if it is the first for a while."""
+    last = last_seen(Heartbeat.Part.WEB)
+    if last and clock.now() - last < BEAT_EVERY / 2:
+        return  # Another process has just said so.
+    with transaction.atomic():
+        heartbeat, _ = Heartbeat.objects.select_for_update().get_or_create(
+            pk=Heartbeat.Part.WEB, defaults={"at": clock.now}
+        )
+        now = clock.now()
+        if now - heartbeat.at > LONGEST_SILENCE:
+            Outage.objects.create(began_at=heartbeat.at, ended_at=now)
+            logger.info("The site was down from %s until now", f"{heartbeat.at:%F %T %Z}")
+        heartbeat.at = max(heartbeat.at, now)
+        heartbeat.save(update_fields=["at"])
+
+
+def last_seen(part: Heartbeat.Part) -> datetime | None:
+    return Heartbeat.objects.filter(pk=part).values_list("at", flat=True).first()
+
+
+def seen_from_web(since: int) -> list[duel.Outage]:
+    """The outages after `since`, for a web process: by asking, it proves that the last is over."""
+    beat()
+    return _recorded(since)
+
+
+def seen_from_outside(since: int) -> Uptime:
+    """The outages after `since`, one that is still going on included."""
+    # In this order, an outage that ends meanwhile is seen twice rather than not at all.
+    now = clock.now()
+    last = last_seen(Heartbeat.Part.WEB) or now
+    outages = _recorded(since)
+    if now - last <= LONGEST_SILENCE:
+        return Uptime(outages, clock.to_ms(last))
+    return Uptime([*outages, duel.Outage(clock.to_ms(last), clock.to_ms(now))], clock.to_ms(now))
+
+
+def _recorded(since: int) -> list[duel.Outage]:
+    spans = Outage.objects.filter(ended_at__gte=clock.from_ms(since))
+    return [duel.Outage(clock.to_ms(span.began_at), clock.to_ms(span.ended_at)) for span in spans]

@@ -1,0 +1,20 @@
+"""Signals for the site around the app. Each is sent once, after its transaction commits."""
+
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import Signal
+
+# Both players are ready and the countdown runs. Sender: Match. Arguments: match.
+game_started = Signal()
+
+# A match has its result, whether or not it ever started. Sender: Match. Arguments: match.
+game_ended = Signal()
+
+# Sender: Player. Arguments: player, before, after, and match (None after a rebuild).
+rating_changed = Signal()
+
+
+def send_on_commit(signal: Signal, sender: type, **arguments: Any) -> None:
+    """Send once the change is safe. A receiver that raises is logged and harms no game."""
+    transaction.on_commit(lambda: signal.send_robust(sender, **arguments))

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from blockfall.views import games
+
+urlpatterns = [
+    path("games/<int:match_id>/", games.game, name="game"),
+    path("games/<int:match_id>/record.json", games.record, name="record"),
+]

@@ -1,0 +1,1 @@
+"""The pages: they decode, call and answer."""
