@@ -1,0 +1,108 @@
+"""What the server renders of the replay and rules pages."""
+
+import re
+
+import pytest
+from django.db import connection
+from django.template import Context, Template
+from django.test.utils import CaptureQueriesContext
+from django.utils.html import strip_tags
+
+from blockfall.record.problems import Problem
+from blockfall.rules import timing
+from blockfall.rules.moves import is_legal_placement
+from blockfall.rules.pieces import Pose
+from blockfall.rules.stack import Stack
+from blockfall.templatetags.blockfall_pictures import COLOURS
+from blockfall.views.rule_pictures import pictures
+from tests.replay.stored import stored_game
+from tests.support.programs import ROOT
+
+pytestmark = pytest.mark.django_db
+STATIC = ROOT / "blockfall/static/blockfall"
+
+
+def words(html):
+    return " ".join(strip_tags(html).split())
+
+
+@pytest.mark.parametrize(
+    ("game", "sentence"),
+    [
+        ("out-by-overflow", "Ada won: Bo topped out."),
+        ("out-by-hold", "Bo won: Ada topped out."),
+        ("same-millisecond-draw", "A draw: both players topped out together."),
+        ("limit-equal-sent-more-rows", "Bo won at the piece limit"),
+        ("limit-draw", "A draw: at the piece limit"),
+        ("resignation", "Ada won: Bo resigned."),
+        ("forfeit", "Bo won: Ada never pressed Ready."),
+        ("both-leave-at-once", "No result: both players left"),
+        ("neither-ready", "No result: neither player pressed Ready."),
+        ("void", "No result: the site was down"),
+    ],
+)
+def test_the_result_in_words(client, game, sentence):
+    page = client.get(stored_game(game, ["Ada", "Bo"]).get_absolute_url()).text
+    assert words(re.search("<h1>.*</h1>", page, re.DOTALL)[0]).startswith(sentence)
+
+
+def test_the_rating_change_and_the_secrets_are_shown(client):
+    match = stored_game("resignation")
+    text = words(client.get(match.get_absolute_url()).text)
+    assert "1500 → 1741 +241" in text
+    assert "1500 → 1259 -241" in text
+    assert f"Commitment{match.commitment} Seed{match.seed}" in text
+
+
+def test_a_long_game_takes_no_more_queries_than_a_short_one(client):
+    counts = []
+    for game in ("resignation", "limit-draw"):
+        url = stored_game(game).get_absolute_url()
+        with CaptureQueriesContext(connection) as queries:
+            client.get(url)
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_the_page_has_words_for_everything_that_a_check_can_find(client):
+    faults = re.findall(r'"(\w+)"', (STATIC / "js/rules/errors.js").read_text())
+    worded = re.findall(r'data-word="(\w+)"', client.get("/check/").text)
+    assert "illegal_pose" in faults
+    assert {*faults, *Problem} <= set(worded)
+
+
+def test_the_rules_page_takes_its_figures_from_the_rules(client, monkeypatch):
+    assert "After 300 pieces" in words(client.get("/rules/").text)
+    monkeypatch.setattr(timing, "PIECE_LIMIT", 50)
+    monkeypatch.setattr(timing, "ROW_MS", (901, 333))
+    text = words(client.get("/rules/").text)
+    assert "After 50 pieces" in text
+    assert "1 1 901 18.52 2 26 333 7.16 Endings" in text
+
+
+def test_the_pictures_show_what_their_captions_say():
+    shown = pictures()
+
+    def covered_cells(name):
+        columns = ("".join(column) for column in zip(*shown[name], strict=True))
+        return sum(column.lstrip(".").count(".") for column in columns)
+
+    def full_rows(name):
+        return sum("." not in row for row in shown[name])
+
+    assert covered_cells("flat") == 0 < covered_cells("holes")
+    assert (full_rows("before_clear"), full_rows("after_clear"), full_rows("well")) == (2, 0, 4)
+    assert shown["nudge"][0] != shown["nudge"][1]
+    # The piece starts in columns 4 and 5, and its outline lies under the roof.
+    roofed = Stack.from_rows(re.sub("ooOO", "....", row) for row in shown["tuck"])
+    assert is_legal_placement(roofed, "O", Pose(2, 18, 0))
+    assert roofed.landing("O", Pose(2, 0, 0)).y < 18
+
+
+def test_a_stack_picture_has_the_sites_colours_and_a_safe_label():
+    template = Template("{% load blockfall_pictures %}{% stack_svg stack label=label %}")
+    svg = template.render(Context({"stack": Stack.from_rows(["T........."]), "label": '"><b>'}))
+    assert f'<path fill="{COLOURS["T"]}" d="M0.5 380.5' in svg
+    assert 'aria-label="&quot;&gt;&lt;b&gt;"' in svg
+    css = (STATIC / "css/base.css").read_text()
+    assert all(f"--piece-{letter.lower()}: {colour};" in css for letter, colour in COLOURS.items())
