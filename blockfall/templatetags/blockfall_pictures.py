@@ -30,10 +30,13 @@ class Corner(NamedTuple):
 
 
 @register.inclusion_tag("blockfall/pictures/stack.html")
-def stack_svg(stack: Stack | Sequence[str], label: str = "", cell: int = 12) -> dict[str, Any]:
+def stack_svg(
+    stack: Stack | Sequence[str], label: str = "", cell: int = 12, incoming: int = 0
+) -> dict[str, Any]:
     """Rows of letters, top first, at `cell` pixels a cell. Lower case is drawn as an outline.
 
-    A picture without a `label` is hidden from screen readers.
+    `incoming` lines of garbage are a red bar. A picture without a `label` is hidden from
+    screen readers.
     """
     rows = stack.rows if isinstance(stack, Stack) else stack
     columns = max(map(len, rows), default=0)
@@ -51,6 +54,7 @@ def stack_svg(stack: Stack | Sequence[str], label: str = "", cell: int = 12) -> 
         "bottom": len(rows) * CELL,
         "column_lines": range(CELL, columns * CELL, CELL),
         "row_lines": range(CELL, len(rows) * CELL, CELL),
+        "bar": incoming * CELL,
         "tiles": list(tiles.items()),
         "outlines": list(outlines.items()),
     }

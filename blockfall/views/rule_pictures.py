@@ -12,14 +12,15 @@ Picture = list[str]  # Rows of letters, top first; lower case is an outline.
 
 _ROWS_SHOWN = 8
 _TOP = HEIGHT - _ROWS_SHOWN
+_LINES_RISING = 4
 _EXAMPLE_SEED = Seed("00" * SEED_BYTES)
 
 
 @cache
-def pictures() -> dict[str, Picture | list[Picture]]:
+def pictures() -> dict[str, Picture | list[Picture] | int]:
     empty = Stack()
     gap = _played(empty, ("J", 0, 0), ("L", 7, 0), ("J", 1, 2), ("L", 6, 2), ("T", 0, 0))
-    roof = _played(empty, ("O", 0, 0), ("I", 0, 0), ("L", 7, 0), ("J", 0, 0))
+    roof = _played(empty, ("J", 0, 3), ("I", 1, 0), ("L", 7, 0))
     low = _played(empty, ("I", 0, 0), ("O", 0, 0), ("L", 7, 0), ("S", 4, 0))
     base = _played(empty, ("J", 0, 0), ("J", 1, 2), ("O", 4, 0))
     flat = _played(base, ("L", 6, 0), ("O", 6, 0), ("I", 0, 0))
@@ -30,12 +31,13 @@ def pictures() -> dict[str, Picture | list[Picture]]:
     return {
         "bag": [_alone(piece) for piece in _EXAMPLE_SEED.bag(0)],
         "nudge": _nudged(low, "T", Pose(-1, _TOP + 1, 1)),
-        "tuck": _moving(roof, "O", Pose(4, HEIGHT - 2, 0), Pose(2, HEIGHT - 2, 0)),
+        "tuck": _moving(roof, "O", Pose(5, HEIGHT - 2, 0), Pose(2, HEIGHT - 2, 0)),
         "before_clear": _falling(gap, "O", Pose(4, _TOP + 1, 0)),
         "after_clear": _lowest(_played(gap, ("O", 4, 0))),
+        "lines_rising": _LINES_RISING,
         "before_rise": _lowest(low),
-        "after_rise": _lowest(low.rise(4, _EXAMPLE_SEED.hole(0))[0]),
-        "top_out": _blocked(holes.rise(15, _EXAMPLE_SEED.hole(0))[0], "T"),
+        "after_rise": _lowest(low.rise(_LINES_RISING, _EXAMPLE_SEED.hole(0))[0]),
+        "top_out": _blocked(holes.rise(16, _EXAMPLE_SEED.hole(0))[0], "T"),
         "flat": _lowest(flat),
         "holes": _lowest(holes),
         "well": _falling(well, "I", Pose(7, _TOP, 1)),

@@ -93,8 +93,8 @@ def test_the_pictures_show_what_their_captions_say():
     assert covered_cells("flat") == 0 < covered_cells("holes")
     assert (full_rows("before_clear"), full_rows("after_clear"), full_rows("well")) == (2, 0, 4)
     assert shown["nudge"][0] != shown["nudge"][1]
-    # The piece starts in columns 4 and 5, and its outline lies under the roof.
-    roofed = Stack.from_rows(re.sub("ooOO", "....", row) for row in shown["tuck"])
+    assert "".join(shown["top_out"]).count("I") < 4  # The new piece covers some of the I.
+    roofed = Stack.from_rows(re.sub("[oO]", ".", row) for row in shown["tuck"])
     assert is_legal_placement(roofed, "O", Pose(2, 18, 0))
     assert roofed.landing("O", Pose(2, 0, 0)).y < 18
 

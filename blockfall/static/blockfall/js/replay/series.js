@@ -1,6 +1,7 @@
 /** The figures behind a replay's chart. */
 
 import { totalLines } from "../rules/garbage.js";
+import { isFinished } from "../rules/player.js";
 import { GARBAGE, height } from "../rules/stack.js";
 
 const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200];
@@ -15,7 +16,8 @@ export function heights({ games }, seat) {
   return games.map(({ t, players }) => {
     const { stack, incoming } = players[seat];
     const garbage = stack.filter((row) => row.includes(GARBAGE)).length;
-    return { t, height: height(stack), garbage, incoming: totalLines(incoming) };
+    const threat = isFinished(players[seat]) ? 0 : totalLines(incoming);
+    return { t, height: height(stack), garbage, incoming: threat };
   });
 }
 
