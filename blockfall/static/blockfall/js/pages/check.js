@@ -1,12 +1,12 @@
 /** Checks a record file that the visitor picks or drops, and plays it back. Nothing is uploaded. */
 
-import { loadSettings } from "../input/settings.js";
 import { MAX_BYTES } from "../record/files.js";
 import { MalformedError } from "../record/problems.js";
 import { invalid, verifyFile } from "../record/verifying.js";
 import { showReport } from "../replay/report.js";
 import { Viewer } from "../replay/viewer.js";
 import { part, setText } from "../view/elements.js";
+import { storedSettings } from "./controls-store.js";
 
 const picker = /** @type {HTMLInputElement} */ (part(document, "picker"));
 const blank = /** @type {HTMLTemplateElement} */ (part(document, "blank-viewer"));
@@ -34,7 +34,7 @@ async function check(file) {
   replay.replaceChildren();
   if (verdict.valid && verdict.record.startedAt) {
     replay.append(document.importNode(blank.content, true));
-    viewer = new Viewer(part(replay, "viewer"), verdict, loadSettings(null));
+    viewer = new Viewer(part(replay, "viewer"), verdict, storedSettings());
   }
 }
 

@@ -1,11 +1,11 @@
 /** A finished game's page: its replay and its proof. */
 
-import { loadSettings } from "../input/settings.js";
 import { verify } from "../record/verifying.js";
 import { showReport } from "../replay/report.js";
 import { timeInFragment } from "../replay/times.js";
 import { Viewer } from "../replay/viewer.js";
 import { part, setShown } from "../view/elements.js";
+import { storedSettings } from "./controls-store.js";
 
 const check = () => verify(JSON.parse(document.getElementById("record")?.textContent ?? "null"));
 const report = part(document, "report");
@@ -16,7 +16,7 @@ if (!verdict.valid) {
   setShown(part(document, "replay"), false);
   showReport(report, verdict);
 } else if (verdict.record.startedAt) {
-  const viewer = new Viewer(part(document, "viewer"), verdict, loadSettings(null));
+  const viewer = new Viewer(part(document, "viewer"), verdict, storedSettings());
   const followLink = () => {
     const t = timeInFragment(location.hash);
     if (t !== null) viewer.showTime(t);
