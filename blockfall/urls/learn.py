@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from blockfall.views import check, rules
+
+urlpatterns = [
+    path("rules/", rules.rules, name="rules"),
+    path("check/", check.check, name="check"),
+]
