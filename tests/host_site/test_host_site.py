@@ -1,0 +1,115 @@
+"""The app inside a site with its own users, prefix and look, and nothing of the bundled site."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.deployment import AS_SHIPPED, Deployment, WebProcess
+from tests.support.duelling import play_a_short_duel
+from tests.support.members import PASSWORD
+from tests.support.processes import free_port
+from tests.support.programs import ROOT
+from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.host_site
+
+PROJECT = Path(__file__).parent / "project"
+MANAGE = (sys.executable, PROJECT / "manage.py")
+BUNDLED_SITE = ("site_config", "allauth", "csp", "environ", "servestatic")
+MAKE_PEOPLE = f"""
+for name in ("Ada L", "Bo"):
+    person = Person(email=f"{{name[0].lower()}}@example.org", nickname=name)
+    person.is_staff = person.is_superuser = name == "Bo"
+    person.set_password({PASSWORD!r})
+    person.save()
+"""
+
+
+def test_every_example_in_the_docs_is_part_of_this_site():
+    files = [path.read_text() for path in PROJECT.rglob("*") if path.suffix in (".py", ".html")]
+    page = (ROOT / "docs/hosting.md").read_text()
+    examples = re.findall(r"```(?:python|django)\n(.*?)```", page, re.DOTALL)
+    assert len(examples) >= 10
+    assert [example for example in examples if not any(example in file for file in files)] == []
+
+
+def manage(club, *args):
+    done = subprocess.run([*MANAGE, *args], env=club.env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.fixture(scope="module")
+def club(redis_server, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("club")
+    for name in BUNDLED_SITE:
+        (folder / f"{name}.py").write_text("raise ImportError('A host has none of this.')")
+    variables = {
+        "CLUB_DB": folder / "club.sqlite3",
+        "CLUB_REDIS": redis_server.url,
+        "PYTHONPATH": os.pathsep.join(map(str, [folder, PROJECT, ROOT])),
+    }
+    with Deployment(folder, **AS_SHIPPED | variables) as club:
+        manage(club, "migrate")
+        manage(club, "shell", "--command", MAKE_PEOPLE)
+        yield club
+
+
+@pytest.fixture(scope="module")
+def url(club):
+    port = free_port()
+    command = [*MANAGE, "runserver", "--noreload", port]
+    return club.add(WebProcess(command, port, club.log_path("web"), env=club.env)).url
+
+
+def sign_in(page, email):
+    page.goto("/sign-in/?next=/blocks/")
+    page.get_by_label("Email").fill(email)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url("**/blocks/")
+    return page
+
+
+def test_the_checks_find_nothing_and_no_migration_is_missing(club):
+    manage(club, "check", "--fail-level", "DEBUG")
+    manage(club, "makemigrations", "--check")
+
+
+def test_members_play_a_duel_and_the_site_hears_of_it(club, url, visitors):
+    ada, bo = (sign_in(visitors.open(url), f"{letter}@example.org") for letter in "ab")
+    record = play_a_short_duel(ada, bo)
+    assert {player["name"] for player in record["players"]} == {"Ada L", "Bo"}
+    news = ["Game 1 has started", "Game 1 has ended", "Bo is now rated 1741?"]
+    wait_for(lambda: [club.log.count(line) for line in news] == [1, 1, 1])
+
+
+def test_every_page_wears_the_sites_look_and_keeps_to_its_prefix(club, url, visitors):
+    page = sign_in(visitors.open(url), "a@example.org")
+    for path in ("", "solo/", "leaderboard/", "rules/", "controls/", "players/Ada L/"):
+        assert page.goto(f"/blocks/{path}").ok
+        expect(page.get_by_text("The Tuesday Club")).to_be_visible()
+        links = page.locator("[href], [action]").evaluate_all(
+            "(all) => all.map((one) => one.getAttribute('href') ?? one.getAttribute('action'))"
+        )
+        assert [link for link in links if re.match(r"/(?!blocks/|assets/|sign-in/)", link)] == []
+        assert "@example.org" not in page.content()
+
+
+def test_every_list_in_the_admin_opens_and_can_be_searched(club, url, visitors):
+    page = sign_in(visitors.open(url), "b@example.org")
+    page.goto("/office/")
+    lists = page.locator(".app-blockfall th a").evaluate_all("(all) => all.map((one) => one.href)")
+    assert lists
+    assert [href for href in lists if not page.request.get(f"{href}?q=Bo").ok] == []
+
+
+def test_the_sites_own_celery_runs_the_sweep(club):
+    celery = (sys.executable, "-m", "celery", "--workdir", club.folder, "--app", "club")
+    club.start("worker", *celery, "worker", "--pool", "solo", "--loglevel", "info")
+    club.start("beat", *celery, "beat")
+    wait_for(lambda: re.search(r"Task blockfall\.sweep\S+ succeeded", club.log))

@@ -1,0 +1,169 @@
+"""compose.yaml: as `docker-compose` reads it, and with its commands run as plain processes."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import programs
+from tests.support.deployment import AS_SHIPPED, Deployment, WebProcess
+from tests.support.duelling import play_a_short_duel, sign_up
+from tests.support.processes import free_port
+from tests.support.waiting import wait_for
+from tests.support.web import WebClient
+
+SECRETS = {
+    "BLOCKFALL_URL": "https://blocks.example.org",
+    "BLOCKFALL_SECRET_KEY": "0123456789abcdef" * 4,
+    "POSTGRES_PASSWORD": "fedcba9876543210",
+}
+WEB = ("web1", "web2")
+BACKGROUND = ("worker", "heavy-worker", "beat", "computer")
+
+
+def read_config(variables):
+    command = [programs.compose(), "--env-file", os.devnull, "config", "--format", "json"]
+    return subprocess.run(command, env=variables, cwd=programs.ROOT, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def services():
+    done = read_config(SECRETS)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)["services"]
+
+
+@pytest.mark.parametrize("missing", SECRETS)
+def test_it_refuses_to_start_without_a_secret(missing):
+    done = read_config(SECRETS | {missing: ""})
+    assert (done.returncode, missing in done.stderr) == (1, True)
+
+
+def test_only_the_proxy_publishes_ports(services):
+    assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
+
+
+def test_every_service_of_ours_is_run_below_and_every_web_process_is_proxied(services):
+    ours = {name for name, service in services.items() if "build" in service}
+    assert ours == {"migrate", *WEB, *BACKGROUND}
+    proxied = services["proxy"]["environment"]["WEB_PROCESSES"]
+    assert proxied.split() == [f"{name}:8000" for name in WEB]
+
+
+class Stack:
+    """The services, with loopback ports in place of their containers' addresses."""
+
+    def __init__(self, deployment, services):
+        self.deployment = deployment
+        self.services = services
+        self.url = deployment.env["BLOCKFALL_URL"]
+        self.ports = {name: free_port() for name in WEB}
+        self.web = []
+
+    def start(self):
+        assert self.run(self.words("migrate", self.services["migrate"]["command"]))
+        for name in BACKGROUND:
+            self.deployment.start(name, *self.words(name, self.services[name]["command"]))
+        for name, port in self.ports.items():
+            command = self.words(name, self.services[name]["command"])
+            self.web.append(self.listen(name, command, port))
+        caddy = [programs.caddy(), "run", "--config", programs.ROOT / "deploy/Caddyfile"]
+        self.listen(
+            "proxy",
+            caddy,
+            int(self.url.rpartition(":")[2]),
+            WEB_PROCESSES=" ".join(f"127.0.0.1:{port}" for port in self.ports.values()),
+            PROXY_BIND="127.0.0.1",
+            PROXY_HTTP_PORT=str(free_port()),
+        )
+        wait_for(lambda: "certificate obtained successfully" in self.deployment.log)
+
+    def client(self):
+        return WebClient(self.url, self.deployment.folder / "caddy/pki/authorities/local/root.crt")
+
+    def is_healthy(self, name):
+        kind, *words = self.services[name]["healthcheck"]["test"]
+        if kind == "CMD-SHELL":
+            words = ["sh", "-c", words[0].replace("$$", "$")]
+        return self.run(self.words(name, words))
+
+    def words(self, name, command):
+        port = str(self.ports.get(name))
+        return [word.replace("8000", port).replace("0.0.0.0", "127.0.0.1") for word in command]
+
+    def run(self, command):
+        return subprocess.run(command, env=self.deployment.env, timeout=300).returncode == 0
+
+    def listen(self, name, command, port, **variables):
+        env = self.deployment.env | variables
+        log = self.deployment.log_path(name)
+        return self.deployment.add(WebProcess(command, port, log, env=env))
+
+
+@pytest.fixture(scope="module")
+def deployment(services, postgres_server, redis_server, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("compose")
+    (folder / "blockfall").write_text(f'#!/bin/sh\nexec python "{programs.ROOT}/manage.py" "$@"\n')
+    (folder / "blockfall").chmod(0o755)
+    here = {
+        "BLOCKFALL_URL": f"https://localhost:{free_port()}",
+        "DATABASE_URL": postgres_server.create_database("blockfall"),
+        "REDIS_URL": redis_server.url,
+        "PATH": os.pathsep.join([str(folder), str(Path(sys.executable).parent), os.defpath]),
+        "PYTHONPATH": programs.ROOT,
+        "XDG_CONFIG_HOME": folder,
+        "XDG_DATA_HOME": folder,
+    }
+    with Deployment(folder, **AS_SHIPPED | services["web1"]["environment"] | here) as deployment:
+        yield deployment
+
+
+@pytest.fixture(scope="module")
+def stack(deployment, services):
+    programs.caddy()
+    stack = Stack(deployment, services)
+    stack.start()
+    return stack
+
+
+def test_a_duel_is_played_over_https_through_the_proxy(deployment, stack, visitors):
+    pages = [visitors.open(stack.url, ignore_https_errors=True) for _ in range(2)]
+    play_a_short_duel(sign_up(pages[0], "ada"), sign_up(pages[1], "bo"))
+    assert all(cookie["secure"] for cookie in pages[0].context.cookies())
+    assert all(process.running for process in deployment.processes)
+    assert "Traceback" not in deployment.log
+
+
+@pytest.mark.parametrize("name", ["web1", "worker", "heavy-worker", "beat"])
+def test_a_health_check_passes(deployment, stack, name):
+    wait_for(lambda: stack.is_healthy(name))
+
+
+def test_metrics_are_not_public(stack):
+    answer = stack.client().get("/metrics")
+    assert (answer.status, answer.text) == (404, "")
+
+
+def test_logins_work_without_redis(deployment, stack, redis_server):
+    redis_server.stop()
+    client = stack.client()
+    client.sign_up("cy")
+    assert client.is_logged_in()
+    redis_server.start()
+
+
+def test_the_proxy_goes_round_a_dead_web_process(deployment, stack):
+    stack.web[0].kill()
+    assert not stack.is_healthy("web1")
+    # Each path is hashed to one process or the other.
+    assert {stack.client().get(f"/nowhere/{n}/").status for n in range(12)} == {404}
+
+
+def test_a_web_process_is_unhealthy_while_its_database_is_down(deployment, stack, postgres_server):
+    postgres_server.stop()
+    assert WebClient(stack.web[1].url).get("/healthz").status == 503
+    postgres_server.start()
+    wait_for(lambda: stack.is_healthy("web2"))

@@ -1,0 +1,41 @@
+"""A whole duel through the pages alone, for sites whose database the test cannot reach."""
+
+import re
+from urllib.parse import urljoin
+
+from playwright.sync_api import expect
+
+from blockfall.record.verifying import verify
+from tests.support.members import PASSWORD
+from tests.support.waiting import wait_for
+
+
+def sign_up(page, name):
+    page.goto("/accounts/signup/")
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign up").click()
+    expect(page.get_by_role("button", name="Play rated")).to_be_visible()
+    return page
+
+
+def play_a_short_duel(loser, winner):
+    """From the lobby: pair, get ready, and drop one player's pieces until they top out."""
+    for page in (loser, winner):
+        page.get_by_role("button", name="Play rated").click()
+    for page in (loser, winner):
+        page.wait_for_url(re.compile(r"/games/\d+/$"))
+        page.get_by_role("button", name="Ready").click()
+
+    def drop_a_piece():
+        loser.keyboard.press("Space")
+        return loser.locator("[data-part=end-card]").is_visible()
+
+    wait_for(drop_a_piece)
+    expect(winner.locator("[data-part=end-card]")).to_contain_text("1741")
+    record = loser.evaluate(
+        "(url) => fetch(url).then((answer) => answer.json())", urljoin(loser.url, "record.json")
+    )
+    assert verify(record).as_json()["valid"]
+    assert record["result"]["reason"] == "top_out"
+    return record
