@@ -1,4 +1,9 @@
-from channels.routing import ProtocolTypeRouter
+from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
 
-application = ProtocolTypeRouter({"http": get_asgi_application()})
+pages = get_asgi_application()  # Sets Django up, which the next import needs.
+
+from blockfall.routing import socket_urlpatterns, start_heartbeat  # noqa: E402
+
+application = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(socket_urlpatterns())})
+start_heartbeat()

@@ -16,4 +16,5 @@ urlpatterns = [
     path("favicon.ico", views.favicon),
     path("healthz", views.health),
     path("robots.txt", views.robots),
+    path("", include("blockfall.urls")),
 ]

@@ -5,9 +5,10 @@ import threading
 from celery import Celery
 from celery.beat import EmbeddedService
 
+from blockfall.schedule import HEAVY_QUEUE
 from site_config.celery import app, make_app
 
-QUEUES = ("celery", "blockfall-heavy")
+QUEUES = ("celery", HEAVY_QUEUE)
 
 
 def start_celery() -> None:
