@@ -6,6 +6,7 @@ from celery import Celery
 from celery.beat import EmbeddedService
 
 from blockfall.schedule import HEAVY_QUEUE
+from blockfall.schedule import HEAVY_QUEUE
 from site_config.celery import app, make_app
 
 QUEUES = ("celery", HEAVY_QUEUE)
