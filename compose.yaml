@@ -5,13 +5,13 @@ x-app: &app
   build: .
   init: true
   restart: unless-stopped
+  env_file:
+    - { path: .env, required: false }
   environment:
     BLOCKFALL_URL: ${BLOCKFALL_URL:?set it to the public address, such as https://blocks.example.org}
     BLOCKFALL_SECRET_KEY: ${BLOCKFALL_SECRET_KEY:?make one with openssl rand -hex 32}
     BLOCKFALL_PROXY_COUNT: "1"
-    BLOCKFALL_MAIL_FROM: ${BLOCKFALL_MAIL_FROM:-}
     DATABASE_URL: postgres://blockfall:${POSTGRES_PASSWORD:?make one with openssl rand -hex 32}@postgres:5432/blockfall
-    EMAIL_URL: ${EMAIL_URL:-}
     REDIS_URL: redis://redis:6379/0
   depends_on:
     migrate: { condition: service_completed_successfully }

@@ -10,4 +10,5 @@ class BlockfallConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
+        import_module("blockfall.checks")
         import_module("blockfall.receivers")

@@ -69,7 +69,9 @@ def own_settings() -> Findings:
 def django_settings() -> Findings:
     if not settings.USE_TZ:
         yield Error("Games need aware times.", "Set USE_TZ = True.", id="blockfall.E004")
-    installed = [found for path in settings.MIDDLEWARE if isinstance(found := _imported(path), type)]
+    installed = [
+        found for path in settings.MIDDLEWARE if isinstance(found := _imported(path), type)
+    ]
     for path in MIDDLEWARE:
         if not any(path in map(_dotted_path, each.__mro__) for each in installed):
             hint = f"Add {path!r} to MIDDLEWARE."
@@ -215,7 +217,9 @@ def _has_login_page() -> bool:
 def _blocks_of(engine: Engine, name: str) -> set[str] | None:
     """The blocks of a template and its parents; None if only rendering could tell."""
     nodes = engine.get_template(name).nodelist
-    blocks = {node.name for node in nodes.get_nodes_by_type(BlockNode) if isinstance(node, BlockNode)}
+    blocks = {
+        node.name for node in nodes.get_nodes_by_type(BlockNode) if isinstance(node, BlockNode)
+    }
     extends = next((node for node in nodes if isinstance(node, ExtendsNode)), None)
     if extends is None:
         return blocks

@@ -1,5 +1,6 @@
 """Settings of the bundled site. docs/operations.md lists the environment variables."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
+from blockfall.conf import Config
 from blockfall.schedule import BEAT_SCHEDULE, TASK_ROUTES
 from blockfall.schedule import BEAT_SCHEDULE, TASK_ROUTES
 from site_config.data_dir import IN_CHECKOUT, PACKAGE_DIR, default_data_dir, kept_secret_key
@@ -100,9 +102,11 @@ TEMPLATES = [
 LANGUAGE_CODE = "en"
 TIME_ZONE = env.str("BLOCKFALL_TIME_ZONE", "UTC")
 
+# Each key can be set by a variable of its name, such as BLOCKFALL_WATCHERS_A_GAME.
 BLOCKFALL: dict[str, Any] = {
-    "METRICS_TOKEN": env.str("BLOCKFALL_METRICS_TOKEN", ""),
-    "PROXY_COUNT": PROXY_COUNT,
+    key: env.get_value(f"BLOCKFALL_{key}", cast=type(default))
+    for key, default in asdict(Config()).items()
+    if env.str(f"BLOCKFALL_{key}", "")
 }
 
 # Database

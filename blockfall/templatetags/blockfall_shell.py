@@ -6,14 +6,36 @@ from django import template
 from django.conf import settings
 from django.shortcuts import resolve_url
 from django.template import RequestContext
+from django.template.base import Parser, Token
+
+from blockfall.models import Player
 
 register = template.Library()
 
 
-@register.simple_block_tag
-def capture(content: str) -> str:
+class CaptureNode(template.Node):
+    # Unlike `simple_block_tag`, a plain node lets Django find the blocks inside it.
+    def __init__(self, name: str, nodelist: template.NodeList) -> None:
+        self.name = name
+        self.nodelist = nodelist
+
+    def render(self, context: template.Context) -> str:
+        context[self.name] = self.nodelist.render(context)
+        return ""
+
+
+@register.tag
+def capture(parser: Parser, token: Token) -> CaptureNode:
     """`{% capture as name %}...{% endcapture %}` keeps what it renders in a variable."""
-    return content
+    nodelist = parser.parse(["endcapture"])
+    parser.delete_first_token()
+    return CaptureNode(token.split_contents()[-1], nodelist)
+
+
+@register.simple_tag(takes_context=True)
+def own_player(context: RequestContext) -> Player:
+    """The signed-in member's player, whose name need not be their user's."""
+    return Player.objects.for_user(context.request.user)
 
 
 @register.simple_tag(takes_context=True)

@@ -3,6 +3,8 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
 
+from blockfall.models import Player
+
 # The page that follows says these already.
 NEEDLESS_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
 
@@ -18,6 +20,13 @@ class AccountAdapter(DefaultAccountAdapter):
     ) -> None:
         if message_template not in NEEDLESS_MESSAGES:
             super().add_message(request, level, message_template, *args, **kwargs)
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        name: str = super().clean_username(username, shallow)
+        # Bots, the computer and closed accounts have players, but no users.
+        if not shallow and Player.objects.named(name).exists():
+            raise self.validation_error("username_taken")
+        return name
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
         # allauth adds the Host header, whose port a guesser could vary to get a fresh count.

@@ -8,9 +8,9 @@ from daphne.server import Server
 from django.core.management import CommandError
 from django.urls import get_resolver
 
+from blockfall.conf import config
 from site_config.asgi import application
 
-MAX_MESSAGE_BYTES = 4096
 PING_EVERY_SECONDS = 5
 PING_TIMEOUT_SECONDS = 15
 
@@ -20,8 +20,8 @@ def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
     server = Server(
         application,
         endpoints=build_endpoint_description_strings(host=host, port=port),
-        websocket_max_message_size=MAX_MESSAGE_BYTES,
-        websocket_max_frame_size=MAX_MESSAGE_BYTES,
+        websocket_max_message_size=config().MESSAGE_BYTES,
+        websocket_max_frame_size=config().MESSAGE_BYTES,
         ping_interval=PING_EVERY_SECONDS,
         ping_timeout=PING_TIMEOUT_SECONDS,
         ready_callable=on_ready,

@@ -68,9 +68,12 @@ def test_a_mistyped_key_gets_the_right_one_as_its_hint(settings):
 
 def test_a_base_template_must_have_every_block_itself_or_in_a_parent(settings, tmp_path):
     (tmp_path / "blockfall").mkdir()
-    (tmp_path / "site.html").write_text("{% block title %}{% endblock %}{% block head %}{% endblock %}")
+    (tmp_path / "site.html").write_text(
+        "{% block title %}{% endblock %}{% block head %}{% endblock %}"
+    )
     (tmp_path / "blockfall/base.html").write_text(
-        '{% extends "site.html" %}{% block content %}{% block body_class %}{% endblock %}{% endblock %}'
+        '{% extends "site.html" %}'
+        "{% block content %}{% block body_class %}{% endblock %}{% endblock %}"
     )
     settings.TEMPLATES = templates([tmp_path])
     [finding] = run_checks(tags=["blockfall"])

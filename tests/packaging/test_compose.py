@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -25,8 +27,10 @@ BACKGROUND = ("worker", "heavy-worker", "beat", "computer")
 
 
 def read_config(variables):
-    command = [programs.compose(), "--env-file", os.devnull, "config", "--format", "json"]
-    return subprocess.run(command, env=variables, cwd=programs.ROOT, capture_output=True, text=True)
+    with tempfile.TemporaryDirectory() as folder:  # Away from any .env in the checkout.
+        shutil.copy(programs.ROOT / "compose.yaml", folder)
+        command = [programs.compose(), "config", "--format", "json"]
+        return subprocess.run(command, env=variables, cwd=folder, capture_output=True, text=True)
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,7 @@ from django.contrib.auth import get_user
 from django.db import IntegrityError
 from django.test import Client
 
+from blockfall.models import Player
 from site_config.accounts.adapter import AccountAdapter
 from site_config.accounts.models import User
 from tests.support.members import PASSWORD, new_member
@@ -43,6 +44,11 @@ def test_names_are_unique_in_any_case(client):
     assert "username" in sign_up(client, "aDA").context["form"].errors
     with pytest.raises(IntegrityError):
         new_member("ADA")
+
+
+def test_the_name_of_a_player_with_no_user_is_taken(client):
+    Player.objects.create(name="Robo", kind=Player.Kind.BOT)
+    assert "username" in sign_up(client, "robo").context["form"].errors
 
 
 @pytest.mark.django_db(transaction=True)

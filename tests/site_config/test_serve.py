@@ -52,7 +52,9 @@ def test_a_name_that_is_not_the_sites_is_refused_with_advice(server):
 
 def test_static_files_are_compressed_and_kept_for_good(server):
     client = WebClient(server.url)
-    path = re.search(r'"(/static/blockfall/css/base\.\w{12}\.css)"', client.get("/nowhere/").text)[1]
+    path = re.search(r'"(/static/blockfall/css/base\.\w{12}\.css)"', client.get("/nowhere/").text)[
+        1
+    ]
     headers = client.get(path, **{"Accept-Encoding": "gzip"}).headers
     assert headers["Content-Encoding"] == "gzip"
     assert "immutable" in headers["Cache-Control"]
