@@ -14,7 +14,7 @@ from django.core.handlers.asgi import ASGIRequest
 
 from blockfall.conf import config
 from blockfall.models import Player
-from blockfall.services import access
+from blockfall.services import access, tokens
 
 
 class Handshake:
@@ -41,6 +41,13 @@ class Handshake:
 
     def identify(self) -> Player | None:
         """The player, or None for a visitor. Raises `PermissionDenied`."""
+        # Other schemes are a proxy's business, as on a staging site behind a password.
+        scheme, _, token = self._request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            # No page can make a browser send this header, so the origin does not matter.
+            if player := tokens.bearer_of(token.strip()):
+                return player
+            raise PermissionDenied
         self._check_origin()
         if not self._session_key:
             return None

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from blockfall.views import computer
+
+urlpatterns = [path("computer/play/", computer.play, name="play_computer")]
