@@ -2,13 +2,16 @@
 
 from blockfall import clock
 from blockfall.models import Match, Player
+from blockfall.record.verifying import Valid, verify
 from blockfall.rules.duel import Duel
 from blockfall.rules.events import Ready
 from blockfall.rules.seed import Seed
 from blockfall.rules.timing import COUNTDOWN_MS
 from blockfall.services import log
 from blockfall.services.matches import make_match
+from blockfall.services.records import record_of
 from tests.support.members import new_member
+from tests.support.waiting import wait_for
 
 
 def new_player(name=None):
@@ -63,3 +66,12 @@ def played_match(game, first=None, second=None, *, rated=True):
     match = start(new_match(first, second, rated=rated, seed=game.seed), ago_ms=game.outcome.t)
     write(match, *game.events, game.outcome)
     return match
+
+
+def valid_record(match):
+    """Wait for the match to end, and give its record once that has passed the check."""
+    wait_for(Match.objects.finished().filter(pk=match.pk).exists)
+    match.refresh_from_db()
+    record = record_of(match)
+    assert isinstance(verdict := verify(record), Valid), verdict
+    return record

@@ -12,6 +12,7 @@ from tests.support.matches import players_of
 from tests.support.members import session_cookie
 
 TIMEOUT = 60
+SEED = "03725f73c393c2dbb9401afb91d504250e45a7364ed7a78fe971604cff83b234"
 
 
 class GameSocket:
@@ -133,3 +134,19 @@ def watch(server, match):
     socket = GameSocket(server, match.pk)
     socket.expect("state")
     return socket
+
+
+def play(events, players, clock):
+    """Send a record's events at their times. The frozen clock must stand at the game's start."""
+    starts_at = clock.now_ms()
+    for event in events:
+        if wait := starts_at + event["t"] - clock.now_ms():
+            clock.advance(wait)
+        socket = players[event["seat"]]
+        if event["type"] == "place":
+            pose = Pose(event["x"], event["y"], event["r"])
+            socket.place(pose, keys=event["keys"], seen=event["seen"])
+        elif event["type"] == "hold":
+            socket.hold()
+        else:
+            socket.send(event["type"])

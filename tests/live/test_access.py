@@ -1,0 +1,106 @@
+"""Who may act, and who is told what."""
+
+import json
+
+import pytest
+from django.test import Client
+from websockets.exceptions import InvalidStatus
+
+from blockfall.models import LogEntry
+from blockfall.rules.seed import Seed
+from blockfall.services import access
+from tests.support.matches import new_match, players_of
+from tests.support.members import new_member, session_cookie
+from tests.support.sockets import SEED, GameSocket
+
+
+@pytest.mark.parametrize("origin", ["http://elsewhere.example", "http://127.0.0.1:1", "null", None])
+def test_a_session_from_another_origin_is_refused(site, match, origin):
+    with pytest.raises(InvalidStatus, match="403"):
+        GameSocket(site, match.pk, players_of(match)[0].user, origin=origin)
+
+
+def test_only_a_seats_own_member_can_act(site, match, sit, closing):
+    placement = sit(match, 0).placement()
+    for cookie in (None, "sessionid=made-up", session_cookie(new_member())):
+        outsider = closing(GameSocket(site, match.pk, cookie=cookie))
+        assert outsider.expect("state")["you"] is None
+        for kind, fields in (("place", placement), ("resign", {}), ("ready", {})):
+            outsider.send(kind, **fields)
+            assert outsider.expect("error")["code"] == "not_a_player"
+    assert LogEntry.objects.filter(match=match).count() == 2
+
+
+@pytest.mark.parametrize("match_id", [999_999, 10**30])
+def test_an_unknown_match_has_a_close_code_of_its_own(site, closing, match_id):
+    assert closing(GameSocket(site, match_id)).close_code() == 4404
+
+
+def test_a_second_socket_takes_over_the_seat(match, sit):
+    first, opponent = sit(match, 0), sit(match, 1)
+    second = sit(match, 0)
+
+    assert first.close_code() == 4000
+    second.place()
+    opponent.expect("event")
+    assert [message["type"] for message in opponent.heard] == ["state", "event"]
+
+
+def test_a_watcher_joins_midway_and_follows_without_previews(match, sit, watch):
+    player = sit(match, 0)
+    player.place()
+    watcher = watch(match)
+    assert watcher.state["players"] == player.state["players"]
+
+    player.hold()
+    assert watcher.expect("event")["player"] == player.me
+    assert [message["next"] for message in watcher.heard] == [[], None]
+
+
+def test_a_player_is_told_eight_coming_pieces_and_the_opponent_none(match, sit):
+    sequence = Seed(SEED).pieces(0, 12)
+    player, opponent = sit(match, 0), sit(match, 1)
+    assert player.state["next"] == sequence[1:9]
+    assert player.place()["next"] == sequence[2:10]
+    assert player.hold()["next"] == sequence[3:11]
+    assert [opponent.expect("event")["next"] for _ in range(2)] == [None, None]
+
+
+def test_no_piece_is_told_until_both_are_ready(clock, sit):
+    state = sit(new_match(), 0).state
+    assert (state["next"], [player["piece"] for player in state["players"]]) == ([], [None, None])
+
+
+def test_the_seed_is_nowhere_until_the_end(site, clock, sit, watch):
+    match = new_match()
+    sockets = [sit(match, 0), sit(match, 1), watch(match)]
+    for socket in sockets:
+        socket.send("ready")
+    sockets[0].expect("state", lambda state: state["starts_at"])
+    clock.advance(3000)
+    sockets[0].place()
+    sockets[2].expect("error")
+    for socket in sockets:
+        socket.send("nonsense")
+        assert socket.expect("error")["state"]["commitment"] == match.commitment
+    browser = Client()
+    browser.force_login(players_of(match)[0].user)
+    page, record = (browser.get(f"/games/{match.pk}/{end}") for end in ("", "record.json"))
+
+    assert match.commitment in page.text
+    assert record.status_code == 404
+    told = json.dumps([socket.heard for socket in sockets]) + page.text + record.text + site.log
+    assert match.seed not in told
+
+    sockets[1].send("resign")
+    assert sockets[2].expect_end()["seed"] == match.seed
+    assert browser.get(f"/games/{match.pk}/record.json").json()["seed"] == match.seed
+
+
+def test_a_changed_password_ends_the_sockets_rights(match, sit):
+    socket = sit(match, 0)
+    player = players_of(match)[0]
+    player.user.set_password("something else")
+    player.user.save()
+    access.recheck_sockets(player)
+    assert socket.close_code() == 4401
