@@ -4,7 +4,7 @@ import { abandonedAt } from "../game/match.js";
 import { CLOSE } from "../net/link.js";
 import { part, setShown, setText } from "../view/elements.js";
 
-/** @typedef {import("../game/duel.js").Duel} Duel */
+/** @typedef {import("./game-link.js").Connection} Connection */
 
 const CORRECTION_MS = 6000;
 const ABANDONMENT_NEAR_MS = 20_000;
@@ -18,11 +18,6 @@ const CLOSINGS = {
 };
 
 export class Notices {
-  /** @type {import("../net/link.js").LinkStatus} */
-  status = "connecting";
-  closeCode = 0;
-  /** @type {number | null} */
-  delay = null;
   #correction = { word: "", until: 0 };
   #openedAt = performance.now();
   #shown = "";
@@ -51,19 +46,20 @@ export class Notices {
   }
 
   /**
-   * @param {Duel} duel
+   * @param {Connection} connection
    * @param {number} t
    */
-  draw(duel, t) {
+  draw(connection, t) {
+    const { duel } = connection;
     const { match } = duel;
     const gameTime = match?.end?.t ?? duel.gameTime(t);
     const seconds = gameTime > 0 ? Math.floor(gameTime / 1000) : 0;
     const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
     setText(this.#parts.time, time);
-    if (!match?.end) this.#drawDelay();
+    if (!match?.end) this.#drawDelay(connection);
 
     const left = match && duel.phase(t) === "playing" ? abandonedAt(match) - gameTime : Infinity;
-    const word = match?.end ? "" : this.#mostPressing(duel, left, t);
+    const word = match?.end ? "" : this.#mostPressing(connection, left, t);
     const text = word && this.#words(word, { seconds: Math.max(0, Math.ceil(left / 1000)) });
     setText(this.#parts["notice-text"], text);
     if (word === this.#shown) return;
@@ -75,13 +71,12 @@ export class Notices {
   }
 
   /**
-   * @param {Duel} duel
+   * @param {Connection} connection
    * @param {number} untilAbandoned
    * @param {number} t
    */
-  #mostPressing(duel, untilAbandoned, t) {
-    const { status } = this;
-    if (status === "closed") return CLOSINGS[this.closeCode] ?? "";
+  #mostPressing({ duel, link: { status }, closeCode }, untilAbandoned, t) {
+    if (status === "closed") return CLOSINGS[closeCode] ?? "";
     if (status === "reconnecting") return status;
     if (status === "connecting") return t - this.#openedAt > QUIET_CONNECTING_MS ? status : "";
     if (t < this.#correction.until) return this.#correction.word;
@@ -90,10 +85,11 @@ export class Notices {
     return untilAbandoned < ABANDONMENT_NEAR_MS ? "abandonment" : "";
   }
 
-  #drawDelay() {
+  /** @param {Connection} connection */
+  #drawDelay({ link: { status }, delay: roundTrip }) {
     const { delay } = this.#parts;
-    const ms = this.status === "open" && this.delay !== null ? Math.round(this.delay) : Infinity;
-    const isOffline = this.status === "reconnecting" || this.status === "closed";
+    const ms = status === "open" && roundTrip !== null ? Math.round(roundTrip) : Infinity;
+    const isOffline = status === "reconnecting" || status === "closed";
     const measured = this.#words("delay", { ms: ms < Infinity ? ms : "…" });
     setText(delay, isOffline ? this.#words("offline") : measured);
     const quality = ms < GOOD_DELAY_MS ? "good" : ms < FAIR_DELAY_MS ? "fair" : "poor";

@@ -10,7 +10,6 @@ import { ReadyCard } from "./game-ready.js";
 import { Side } from "./game-side.js";
 
 /** @typedef {import("../game/duel.js").Duel} Duel */
-/** @typedef {import("../game/match.js").Match} Match */
 
 export class Screen {
   /** The number of the countdown that was last shown. */
@@ -22,6 +21,7 @@ export class Screen {
   #words;
   #sound;
   #sides;
+  #notices;
   #readyCard;
 
   /**
@@ -35,7 +35,7 @@ export class Screen {
     this.#words = words;
     this.#sound = new Sound(settings);
     this.#sides = [0, 1].map((seat) => new Side(part(root, `side-${seat}`), seat, settings, words));
-    this.notices = new Notices(root, words, (text) => this.#say(text));
+    this.#notices = new Notices(root, words, (text) => this.#say(text));
     this.#readyCard = new ReadyCard(part(root, "ready-card"), words, (text) => {
       this.#sound.play("warning");
       this.#say(text);
@@ -43,12 +43,13 @@ export class Screen {
   }
 
   /**
-   * @param {Duel} duel
+   * @param {import("./game-link.js").Connection} connection
    * @param {number} t
    */
-  draw(duel, t) {
+  draw(connection, t) {
+    const { duel } = connection;
     const { match } = duel;
-    this.notices.draw(duel, t);
+    this.#notices.draw(connection, t);
     if (!match) return;
     const phase = duel.phase(t);
     this.#readyCard.draw(duel, match, t);
@@ -90,7 +91,7 @@ export class Screen {
       this.#say(this.#words("incoming", { lines }));
     } else if (!seat?.pilot.isAway) {
       this.#sound.play("warning");
-      this.notices.correct(news.cause, t);
+      this.#notices.correct(news.cause, t);
     }
   }
 

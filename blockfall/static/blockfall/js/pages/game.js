@@ -1,12 +1,12 @@
 /** The live game: joins the socket, the inputs and the screen to one `Duel`. */
 
-import { Duel } from "../game/duel.js";
 import { connectDevices } from "../input/devices.js";
 import { watchGamepads } from "../input/gamepad.js";
 import { showKeys } from "../input/labels.js";
-import { CLOSE, Link, socketAt } from "../net/link.js";
+import { socketAt } from "../net/link.js";
 import { part } from "../view/elements.js";
 import { saveSettings, storedSettings } from "./controls-store.js";
+import { Connection } from "./game-link.js";
 import { Screen } from "./game-screen.js";
 
 /** A hidden tab gets no frames, but its piece must fall all the same. */
@@ -15,43 +15,19 @@ const GAMEPAD_READY_BUTTONS = [0, 9];
 
 const root = part(document, "duel");
 const settings = storedSettings();
-const screen = new Screen(root, settings);
-/** @type {Duel} */
-const duel = new Duel(
-  settings,
-  (message) => link.send(message),
-  (news) => screen.tell(duel, news, performance.now()),
-);
-const link = new Link({
-  open: socketAt(root.dataset.socket ?? ""),
-  onMessage(message) {
-    duel.receive(message, performance.now());
-    if (duel.match?.end) finish();
-  },
-  onPong({ now }, sentAt, receivedAt) {
-    duel.clock.observe(now, receivedAt, sentAt);
-    screen.notices.delay = receivedAt - sentAt;
-  },
-  onStatus(status, closeCode = 0) {
-    Object.assign(screen.notices, { status, closeCode });
-    if (status === "reconnecting") duel.goOffline();
-    if (status !== "closed" || duel.match?.end) return;
-    if (closeCode === CLOSE.over) {
-      // A proxy may close in good order too. Only the server's own word ends the game.
-      duel.goOffline();
-      setTimeout(() => link.connect(), HIDDEN_TICK_MS);
-    } else {
-      duel.leave();
-    }
-  },
+const connection = new Connection(socketAt(root.dataset.socket ?? ""), settings, {
+  tell: (news) => screen.tell(duel, news, performance.now()),
+  ended: finish,
 });
+const { duel, link } = connection;
+const screen = new Screen(root, settings);
 const hiddenTicks = setInterval(() => document.hidden && step(performance.now()), HIDDEN_TICK_MS);
 let framesUntil = Infinity;
 
 /** @param {number} t */
 function step(t) {
   duel.advance(t);
-  screen.draw(duel, t);
+  screen.draw(connection, t);
 }
 
 /** @param {number} t */
@@ -61,7 +37,6 @@ function frame(t) {
 }
 
 function finish() {
-  link.close();
   clearInterval(hiddenTicks);
   root.querySelector("dialog")?.close();
   framesUntil = performance.now() + 1000; // Until the last shard has fallen.
