@@ -48,7 +48,7 @@ def test_a_change_joins_what_the_account_has_and_reaches_the_page(client, member
         ({"buttons": {"left": [-1]}}, "buttons"),
         ([], "object"),
         (b'{"das": 1', "truncated"),
-        (b'{"keys": {"left": ["\xff"]}}', "utf-8"),
+        (b'{"keys": {"left": ["\xff"]}}', "UTF-8"),
     ],
 )
 def test_bad_settings_are_refused_by_name_and_lose_nothing(client, member, body, named):

@@ -36,24 +36,33 @@ async function save() {
   else if (!part(root, "status").textContent) say(words("saved"), SAVED_SHOWN_MS);
 }
 
+/**
+ * The fastest soft drop is stored as 0, but belongs one step past the fast end of its slider.
+ * @param {HTMLInputElement} input
+ */
+function isSpeedSlider({ name, type }) {
+  return name === "softDrop" && type === "range";
+}
+
 /** @param {HTMLInputElement} [typedIn] Left as it is, so that the caret stays. */
 function showValues(typedIn) {
   for (const input of inputs) {
     if (input === typedIn) continue;
     const value = settings[/** @type {NumberSetting} */ (input.name)];
     if (input.type === "checkbox") input.checked = Boolean(value);
-    else input.value = String(value);
+    else input.value = isSpeedSlider(input) && !value ? input.max : String(value);
     input.ariaInvalid = null;
   }
 }
 
 for (const input of inputs) {
   const [least, most] = RANGES[/** @type {NumberSetting} */ (input.name)] ?? [];
-  if (input.type !== "checkbox") Object.assign(input, { min: least, max: most });
+  const shift = Number(isSpeedSlider(input));
+  if (input.type !== "checkbox") Object.assign(input, { min: least + shift, max: most + shift });
   input.addEventListener("input", () => {
     input.ariaInvalid = String(!input.validity.valid);
     if (!input.validity.valid) return;
-    const value = input.type === "checkbox" ? input.checked : input.valueAsNumber;
+    const value = input.type === "checkbox" ? input.checked : input.valueAsNumber % (most + 1);
     Object.assign(settings, { [input.name]: value });
     showValues(input);
   });

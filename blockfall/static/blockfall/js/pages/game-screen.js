@@ -54,7 +54,8 @@ export class Screen {
     const phase = duel.phase(t);
     this.#readyCard.draw(duel, match, t);
     for (const side of this.#sides) side.draw(duel, match, t);
-    if (phase === "countdown" || phase === "playing") this.#count(duel.gameTime(t));
+    const isLive = phase === "countdown" || phase === "playing";
+    if (isLive) this.#count(duel.gameTime(t));
     if (phase === "playing" && match.you !== null) {
       this.#sayOnChange("away", duel.seat?.pilot.isAway ?? false, "away");
       this.#sayOnChange(
@@ -66,6 +67,10 @@ export class Screen {
     }
     if (this.#root.dataset.phase === phase) return;
     this.#root.dataset.phase = phase;
+    // In an application, a screen reader lets the keys through to the game.
+    if (isLive && match.you !== null && !this.#root.querySelector("dialog[open]")) {
+      part(this.#root, `side-${match.you}`).focus();
+    }
     if (!match.end) return;
     const card = part(this.#root, "end-card");
     const { sound, summary } = showEnd(card, match, match.end, this.#words, this.#settings);

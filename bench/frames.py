@@ -1,0 +1,121 @@
+"""The game page's script time a frame, weight and reload time: python -m bench.frames"""
+
+import subprocess
+import time
+from statistics import median, quantiles
+
+from playwright.sync_api import sync_playwright
+
+from bench.shipped_site import shipped_site
+from tests.support import programs
+from tests.support.delaying_proxy import DelayingProxy
+
+FRAMES = 3600
+PIECE_S = 1 / 3
+RELOADS = 7
+BUDGET_MS = 2
+BUDGET_BYTES = 100_000
+
+# Times every way into the page's scripts, and charges it to the frame that follows.
+STOPWATCH = """
+window.costs = [];
+let spent = 0;
+const timed = (callback) => function (...given) {
+  const began = performance.now();
+  callback.apply(this, given);
+  spent += performance.now() - began;
+};
+const { requestAnimationFrame: onFrame, setTimeout: later, addEventListener: listen } = window;
+window.setTimeout = (callback, ms) => later(timed(callback), ms);
+window.addEventListener = (type, callback, how) => listen.call(window, type, timed(callback), how);
+const { set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
+Object.defineProperty(WebSocket.prototype, "onmessage", {
+  set(callback) { set.call(this, callback && timed(callback)); },
+});
+window.requestAnimationFrame = (callback) => onFrame((t) => {
+  timed(callback)(t);
+  if (document.querySelector("[data-phase=playing]")) {
+    window.playingAt ??= performance.now();
+    costs.push(spent);
+  }
+  spent = 0;
+});
+"""
+DOWNLOADS = """["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
+  .map(({ name, encodedBodySize }) => [name, encodedBodySize])"""
+
+
+def frame_costs(visitors, server):
+    """Plays with real key presses and sound on, against a client in Node."""
+    from tests.support import staged
+    from tests.support.delayed_games import remote_command, remote_seat
+    from tests.support.game_page import GamePage
+
+    costs = []
+    while len(costs) < FRAMES:
+        game = staged.unstarted()
+        page = visitors.open(server.url, game.users[0])
+        page.add_init_script(STOPWATCH)
+        player = GamePage(page, game.match, 0).open("ready")
+        downloads = dict(page.evaluate(DOWNLOADS))
+        command = remote_command([remote_seat(server.url, game.match, game.users[1])])
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as opponent:
+            try:
+                player.press("Enter")
+                player.wait_for_phase("playing")
+                while player.is_playing and len(costs) + page.evaluate("costs.length") < FRAMES:
+                    next_at = time.monotonic() + PIECE_S
+                    player.place_well()
+                    time.sleep(max(0, next_at - time.monotonic()))
+                costs += page.evaluate("costs")
+            finally:
+                opponent.kill()
+        page.close()
+    return costs, downloads
+
+
+def reload_times(visitors, server, round_trip_ms):
+    """From the reload to the first frame of the game."""
+    from tests.support import staged
+    from tests.support.game_page import GamePage
+
+    game = staged.unstarted()
+    with DelayingProxy(server.port) as proxy:
+        pages = [visitors.open(proxy.url, user) for user in game.users]
+        pages[0].add_init_script(STOPWATCH)
+        for seat, page in enumerate(pages):
+            GamePage(page, game.match, seat).open("ready").press("Enter")
+        pages[0].wait_for_function("() => window.playingAt")
+        pages[1].close()
+        proxy.round_trip_ms = round_trip_ms
+        times = []
+        for _ in range(RELOADS):
+            pages[0].reload()
+            times.append(pages[0].wait_for_function("() => window.playingAt").json_value())
+        pages[0].close()
+    return times
+
+
+def main():
+    with shipped_site() as server, sync_playwright() as playwright:
+        from tests.support.browser import Visitors
+
+        flags = ["--disable-gpu", "--disable-quic"]
+        visitors = Visitors(
+            playwright.chromium.launch(executable_path=programs.chromium(), args=flags)
+        )
+        costs, downloads = frame_costs(visitors, server)
+        reloads = {delay: reload_times(visitors, server, delay) for delay in (0, 150)}
+    p99, weight = quantiles(costs, n=100)[-1], sum(downloads.values())
+    foreign = [name for name in downloads if not name.startswith(server.url)]
+    print(f"script a frame, {len(costs)} frames: median {median(costs):.1f} ms, p99 {p99:.1f} ms")
+    print(f"  p99 is {p99 / BUDGET_MS:.0%} of its budget")
+    print(f"page as sent: {weight / 1000:.1f} KB in {len(downloads)} files, {len(foreign)} foreign")
+    print(f"  {weight / BUDGET_BYTES:.0%} of its budget")
+    for delay, times in reloads.items():
+        print(f"reload at {delay} ms delay: median {median(times):.0f}, most {max(times):.0f} ms")
+    return p99 >= BUDGET_MS or weight >= BUDGET_BYTES or bool(foreign or visitors.problems)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
