@@ -1,5 +1,6 @@
 """The game page's script time a frame, weight and reload time: python -m bench.frames"""
 
+import json
 import subprocess
 import time
 from statistics import median, quantiles
@@ -10,39 +11,35 @@ from bench.shipped_site import shipped_site
 from tests.support import programs
 from tests.support.delaying_proxy import DelayingProxy
 
-FRAMES = 3600
+FRAMES = 3000
+PIECES = 170
 PIECE_S = 1 / 3
 RELOADS = 7
 BUDGET_MS = 2
 BUDGET_BYTES = 100_000
 
-# Times every way into the page's scripts, and charges it to the frame that follows.
-STOPWATCH = """
-window.costs = [];
-let spent = 0;
-const timed = (callback) => function (...given) {
-  const began = performance.now();
-  callback.apply(this, given);
-  spent += performance.now() - began;
-};
-const { requestAnimationFrame: onFrame, setTimeout: later, addEventListener: listen } = window;
-window.setTimeout = (callback, ms) => later(timed(callback), ms);
-window.addEventListener = (type, callback, how) => listen.call(window, type, timed(callback), how);
-const { set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
-Object.defineProperty(WebSocket.prototype, "onmessage", {
-  set(callback) { set.call(this, callback && timed(callback)); },
-});
-window.requestAnimationFrame = (callback) => onFrame((t) => {
-  timed(callback)(t);
-  if (document.querySelector("[data-phase=playing]")) {
-    window.playingAt ??= performance.now();
-    costs.push(spent);
-  }
-  spent = 0;
-});
+NOTE_FIRST_FRAME = """
+new MutationObserver(() => {
+  if (document.querySelector("[data-phase=playing]")) window.playingAt ??= performance.now();
+}).observe(document, { subtree: true, attributeFilter: ["data-phase"] });
 """
 DOWNLOADS = """["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
   .map(({ name, encodedBodySize }) => [name, encodedBodySize])"""
+
+
+def costs_in(trace):
+    """Processor time in ms of all calls into the page's scripts, from one frame to the next."""
+    costs, spent, busy_until = [], 0, 0
+    for event in sorted(json.loads(trace)["traceEvents"], key=lambda event: event["ts"]):
+        if event["name"] != "FunctionCall" or event["ts"] < busy_until or "tdur" not in event:
+            continue
+        called = event["args"]["data"]
+        if "/static/" in called.get("url", ""):
+            spent, busy_until = spent + event["tdur"], event["ts"] + event["dur"]
+            if called["functionName"] == "frame":
+                costs.append(spent / 1000)
+                spent = 0
+    return costs
 
 
 def frame_costs(visitors, server):
@@ -55,7 +52,6 @@ def frame_costs(visitors, server):
     while len(costs) < FRAMES:
         game = staged.unstarted()
         page = visitors.open(server.url, game.users[0])
-        page.add_init_script(STOPWATCH)
         player = GamePage(page, game.match, 0).open("ready")
         downloads = dict(page.evaluate(DOWNLOADS))
         command = remote_command([remote_seat(server.url, game.match, game.users[1])])
@@ -63,14 +59,18 @@ def frame_costs(visitors, server):
             try:
                 player.press("Enter")
                 player.wait_for_phase("playing")
-                while player.is_playing and len(costs) + page.evaluate("costs.length") < FRAMES:
+                visitors.browser.start_tracing(page=page, categories=["devtools.timeline"])
+                while player.is_playing and player.truth.pieces < PIECES:
                     next_at = time.monotonic() + PIECE_S
                     player.place_well()
                     time.sleep(max(0, next_at - time.monotonic()))
-                costs += page.evaluate("costs")
+                traced = costs_in(visitors.browser.stop_tracing())
             finally:
                 opponent.kill()
         page.close()
+        if not traced:
+            raise SystemExit("The browser's trace holds no frame.")
+        costs += traced
     return costs, downloads
 
 
@@ -82,7 +82,7 @@ def reload_times(visitors, server, round_trip_ms):
     game = staged.unstarted()
     with DelayingProxy(server.port) as proxy:
         pages = [visitors.open(proxy.url, user) for user in game.users]
-        pages[0].add_init_script(STOPWATCH)
+        pages[0].add_init_script(NOTE_FIRST_FRAME)
         for seat, page in enumerate(pages):
             GamePage(page, game.match, seat).open("ready").press("Enter")
         pages[0].wait_for_function("() => window.playingAt")
@@ -108,7 +108,7 @@ def main():
         reloads = {delay: reload_times(visitors, server, delay) for delay in (0, 150)}
     p99, weight = quantiles(costs, n=100)[-1], sum(downloads.values())
     foreign = [name for name in downloads if not name.startswith(server.url)]
-    print(f"script a frame, {len(costs)} frames: median {median(costs):.1f} ms, p99 {p99:.1f} ms")
+    print(f"script a frame, {len(costs)} frames: median {median(costs):.2f} ms, p99 {p99:.2f} ms")
     print(f"  p99 is {p99 / BUDGET_MS:.0%} of its budget")
     print(f"page as sent: {weight / 1000:.1f} KB in {len(downloads)} files, {len(foreign)} foreign")
     print(f"  {weight / BUDGET_BYTES:.0%} of its budget")

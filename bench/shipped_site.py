@@ -13,7 +13,10 @@ from tests.support.deployment import Deployment
 def shipped_site():
     """Gives the web process. Import whatever needs models inside the `with` block."""
     with tempfile.TemporaryDirectory() as folder:
-        settings = {"DJANGO_SETTINGS_MODULE": "site_config.settings"}
+        settings = {
+            "DJANGO_SETTINGS_MODULE": "site_config.settings",
+            "BLOCKFALL_LOG_LEVEL": "ERROR",
+        }
         for name in ("DATABASE_URL", "REDIS_URL"):
             os.environ.pop(name, None)
         with Deployment(folder, **settings) as deployment:

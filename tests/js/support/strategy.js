@@ -6,6 +6,7 @@ import {
   clear,
   EMPTY,
   fill,
+  HEIGHT,
   height,
   landing,
   WIDTH,
@@ -33,23 +34,22 @@ export function plan(stack, piece, from = spawnPose(piece)) {
   return options.reduce((best, option) => (option.cost < best.cost ? option : best));
 }
 
-/** While the stack is low it keeps the last column open, for clears that attack. */
+/** Rough edges and holes are bad. While the stack is low it saves up for clears that attack. */
 function cost(stack, piece, pose) {
   const { stack: after, cleared } = clear(fill(stack, piece, pose));
-  const columns = Array.from({ length: WIDTH }, (_, x) =>
-    after
-      .map((row) => row[x])
-      .join("")
-      .replace(/^\.+/, ""),
-  );
-  const heights = columns.map((column) => column.length);
-  const covered = cells(piece, pose);
-  let total = 9 * (columns.join("").split(EMPTY).length - 1);
-  total -= covered.reduce((sum, [, y]) => sum + y, 0) / 2;
-  if (height(stack) < 9) {
-    heights.pop();
-    if (cleared.length >= 2) total -= 30;
-    else if (covered.some(([x]) => x === WIDTH - 1)) total += 12;
+  const isEmpty = (x, y) => y < 0 || after[y]?.[x] === EMPTY;
+  let total = -cells(piece, pose).reduce((sum, [, y]) => sum + y, 0);
+  for (let x = 0; x <= WIDTH; x++) {
+    let isCovered = false;
+    let well = 0;
+    for (let y = 0; y < HEIGHT; y++) {
+      const isGap = isEmpty(x, y);
+      total += 3 * (isGap !== isEmpty(x - 1, y)) + 9 * (isGap !== isEmpty(x, y + 1));
+      well = isGap && !isEmpty(x - 1, y) && !isEmpty(x + 1, y) ? well + 1 : 0;
+      total += 3 * well + 8 * (isGap && isCovered);
+      isCovered ||= !isGap;
+    }
   }
-  return heights.slice(1).reduce((sum, high, x) => sum + Math.abs(high - heights[x]), total);
+  if (height(stack) >= 8) return total - 3 * cleared.length;
+  return total + (cleared.length === 1 ? 22 : -6 * cleared.length);
 }
