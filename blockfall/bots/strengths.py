@@ -16,7 +16,7 @@ class Strength(NamedTuple):
 STRENGTHS = {
     strength.name: strength
     for strength in (
-        Strength("beginner", piece_ms=3000, error=7),
+        Strength("beginner", piece_ms=3000, error=8),
         Strength("easy", piece_ms=1800, error=3),
         Strength("medium", piece_ms=1100, error=2, builds_fours=True, holds=True),
         Strength("hard", piece_ms=650, error=1, builds_fours=True, holds=True, tucks=True),

@@ -1,9 +1,11 @@
 """Matches against the computer: whether one can be had, and making it."""
 
 import secrets
+from contextlib import suppress
 from datetime import timedelta
+from typing import NamedTuple
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -11,12 +13,21 @@ from blockfall import clock
 from blockfall.conf import config
 from blockfall.models import Heartbeat, Match, Player, Seat
 from blockfall.models.computer import Computer
-from blockfall.services import matches, uptime
+from blockfall.services import matches, seats, uptime
 
 FIRST_STRENGTH = "beginner"
 PART = 3
-BEAT_EVERY = timedelta(seconds=2)
+BEAT_EVERY_MS = 2000
 LONGEST_SILENCE = timedelta(seconds=10)
+
+
+class Place(NamedTuple):
+    """A seat that the computer has to play."""
+
+    match_id: int
+    player_id: int
+    strength: str
+    is_vacant: bool
 
 
 def beat() -> None:
@@ -26,7 +37,14 @@ def beat() -> None:
 
 def unfinished_seats() -> QuerySet[Seat]:
     unfinished = Match.objects.unfinished()
-    return Seat.objects.filter(match__in=unfinished, player__kind=Player.Kind.COMPUTER)
+    return Seat.objects.filter(match__in=unfinished, player__computer__isnull=False)
+
+
+def places() -> list[Place]:
+    return [
+        Place(seat.match_id, seat.player_id, seat.player.computer.strength, not seats.holder(seat))
+        for seat in unfinished_seats().select_related("player__computer")
+    ]
 
 
 def why_unavailable() -> str:
@@ -43,10 +61,10 @@ def why_unavailable() -> str:
 
 def last_strength(player: Player) -> str:
     """The strength of the player's latest match against the computer, on any device."""
-    seats = Seat.objects.filter(
+    opponents = Seat.objects.filter(
         match__in=player.seats.values("match"), player__computer__isnull=False
     )
-    strengths = seats.order_by("-match_id").values_list("player__computer", flat=True)
+    strengths = opponents.order_by("-match_id").values_list("player__computer", flat=True)
     return strengths.first() or FIRST_STRENGTH
 
 
@@ -60,7 +78,7 @@ def start(player: Player, strength: str, rematch_of: Match | None = None) -> Mat
     matches.check_can_play(player, rated=False)
     if reason := why_unavailable():
         raise matches.CannotPlayError(player, reason)
-    return matches.make_match(player, _player_at(strength), rated=False, rematch_of=rematch_of)
+    return matches.make_match(player, player_at(strength), rated=False, rematch_of=rematch_of)
 
 
 def rematch(player: Player, match: Match) -> Match:
@@ -68,12 +86,16 @@ def rematch(player: Player, match: Match) -> Match:
     return start(player, Computer.objects.get(player__seats__match=match).strength, match)
 
 
-def _player_at(strength: str) -> Player:
-    if computer := Computer.objects.filter(strength=strength).select_related("player").first():
-        return computer.player
+def player_at(strength: str) -> Player:
+    """The computer's player at this strength, made on first use."""
+    known = Player.objects.filter(computer__strength=strength)
+    if player := known.first():
+        return player
     name = f"CPU {strength.title()}"
     if Player.objects.named(name).exists():
         name += f" {secrets.token_hex(2)}"
-    player = Player.objects.create(name=name, kind=Player.Kind.COMPUTER)
-    Computer.objects.create(strength=strength, player=player)
-    return player
+    # Another process may be making it at this moment.
+    with suppress(IntegrityError), transaction.atomic():
+        player = Player.objects.create(name=name, kind=Player.Kind.COMPUTER)
+        Computer.objects.create(strength=strength, player=player)
+    return known.get()

@@ -1,0 +1,62 @@
+"""Games between strengths under the real rules, with the time simulated."""
+
+from collections.abc import Sequence
+from random import Random
+
+from blockfall.bots.planning import Plan, plan
+from blockfall.bots.sight import Sight
+from blockfall.bots.strengths import Strength
+from blockfall.rules.events import SEATS, Hold, Outcome, Place
+from blockfall.rules.game import Game
+from blockfall.rules.moves import is_legal_placement
+from blockfall.rules.player import PREVIEW_SHOWN, Player
+from blockfall.rules.seed import SEED_BYTES, Seed
+
+
+def duel(strengths: Sequence[Strength], chance: Random) -> Outcome:
+    game = Game.new(_seed(chance))
+    plans: dict[int, Plan] = {}
+    while True:
+        for seat in SEATS:
+            if seat not in plans and game.players[seat].is_playing:
+                plans[seat] = plan(sight_of(game.players[seat], game.seed), strengths[seat], chance)
+        moves = [(game.players[seat].appeared_at + plans[seat].at, seat) for seat in plans]
+        due = game.next_due()
+        if isinstance(due, Outcome) and (game.outcome or not moves or due.t <= min(moves)[0]):
+            return due
+        t, seat = min(moves)
+        move, seen = plans.pop(seat), game.players[seat].received
+        if move.placement is None:
+            game = game.apply(Hold(t, seat))
+        else:
+            piece = game.falling_piece(seat)
+            game = game.apply(Place(t, seat, piece, move.placement, move.keys, seen))
+
+
+def unopposed(strength: Strength, chance: Random) -> Player:
+    """One side of a game, played until it is out or has finished."""
+    seed = _seed(chance)
+    player = Player.new(seed)
+    while player.is_playing:
+        sight = sight_of(player, seed)
+        move = plan(sight, strength, chance)
+        t = player.appeared_at + move.at
+        if move.placement is None:
+            player = player.swap_hold(seed, t)
+        elif is_legal_placement(player.stack, sight.piece, move.placement):
+            player = player.lock(seed, t, sight.piece, move.placement, 0, move.keys)
+        else:
+            raise ValueError(f"{sight.piece} at {move.placement} is not a legal placement.")
+    return player
+
+
+def sight_of(player: Player, seed: Seed) -> Sight:
+    assert player.piece
+    coming = tuple(player.preview(seed)[:PREVIEW_SHOWN])
+    incoming = sum(batch.lines for batch in player.incoming)
+    hold = player.hold, player.hold_used
+    return Sight(player.stack, player.piece, coming, *hold, player.pieces, incoming)
+
+
+def _seed(chance: Random) -> Seed:
+    return Seed(chance.randbytes(SEED_BYTES).hex())
