@@ -7,9 +7,10 @@ from blockfall.models import LogEntry
 from blockfall.record.files import MAX_BYTES
 from tests.replay.stored import stored_game
 from tests.support.browser import assert_accessible
-from tests.support.conformance import FOLDER, conformance_record
+from tests.support.conformance import EXPECTED, FOLDER, conformance_record
 
 ODD_NAMES = ['<img src=x onerror="x()">{loser}\'&amp;', "שלום" + "W" * 146]
+FINAL_PIECES = [str(seat["pieces"]) for seat in EXPECTED["valid-one-walks-away.json"]["players"]]
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def test_a_replay_plays_steps_and_seeks(open_page, walkover):
     page.goto(walkover.get_absolute_url())
     time = part(page, "time")
     expect(time).to_have_text("3:18.1")
-    expect(pieces(page)).to_have_text(["37", "12"])
+    expect(pieces(page)).to_have_text(FINAL_PIECES)
     assert_accessible(page)
 
     def picture():
@@ -64,7 +65,7 @@ def test_a_replay_plays_steps_and_seeks(open_page, walkover):
         page.keyboard.press(key)
     expect(page.get_by_label("Speed")).to_have_value("8")
     expect(time).to_have_text("3:18.1")
-    expect(pieces(page)).to_have_text(["37", "12"])
+    expect(pieces(page)).to_have_text(FINAL_PIECES)
     assert picture() == final_picture
 
     page.get_by_label("Speed").select_option("0.25")
@@ -136,7 +137,7 @@ def test_a_picked_file_is_checked_and_replayed(open_page, walkover):
 
     pick(page, json.dumps(json.loads(saved), indent=2).replace("\n", "\r\n").encode("utf-16"))
     expect(verdict).to_contain_text("This game checks out")
-    expect(pieces(page)).to_have_text(["37", "12"])
+    expect(pieces(page)).to_have_text(FINAL_PIECES)
     assert_accessible(page)
     deep = json.dumps(json.loads(saved) | {"events": [{"t": "NEST"}]})
     for content, cause in [
