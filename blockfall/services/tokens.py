@@ -4,7 +4,7 @@ import secrets
 from hashlib import sha256
 
 from django.core import signing
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from blockfall import clock
 from blockfall.models import Player
@@ -16,6 +16,19 @@ HINT_LENGTH = len(BOT_PREFIX) + 4
 
 COMPUTER_SALT = "blockfall.computer"
 COMPUTER_TOKEN_MS = 2 * 60 * 60 * 1000  # Longer than any game.
+
+
+class NameTakenError(Exception):
+    pass
+
+
+def make_bot(name: str) -> Player:
+    """A bot account is a player with no user, so nobody can log in to it."""
+    try:
+        with transaction.atomic():
+            return Player.objects.create(name=name, kind=Player.Kind.BOT)
+    except IntegrityError:
+        raise NameTakenError from None
 
 
 def issue(bot: Player) -> tuple[BotToken, str]:

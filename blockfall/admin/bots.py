@@ -1,0 +1,98 @@
+"""Bot accounts and their tokens. docs/bots.md is their manual."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.core.validators import RegexValidator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.decorators import method_decorator
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+from django.views.decorators.csrf import csrf_protect
+
+from blockfall.admin.read_only import ReadOnlyAdmin, link_to
+from blockfall.models import Player
+from blockfall.models.bot_token import BotToken
+from blockfall.services import tokens
+
+_NAME = RegexValidator(
+    r"\A[A-Za-z0-9][A-Za-z0-9_-]*\Z",
+    _("Use the letters A to Z, digits, _ and -, and start with a letter or a digit."),
+)
+
+
+class NewTokenForm(forms.Form):
+    name = forms.CharField(
+        label=_("Name of a new bot"), max_length=20, required=False, validators=[_NAME]
+    )
+    bot = forms.ModelChoiceField(
+        Player.objects.filter(kind=Player.Kind.BOT, closed_at=None).order_by("name"),
+        label=_("Or a bot that exists"),
+        help_text=_("Its other tokens work until you revoke them."),
+        required=False,
+    )
+
+    def clean(self) -> None:
+        if not self.errors and bool(self.cleaned_data["name"]) == bool(self.cleaned_data["bot"]):
+            raise forms.ValidationError(_("Either name a new bot or choose one that exists."))
+
+
+@admin.register(BotToken)
+class BotTokenAdmin(ReadOnlyAdmin):
+    list_display = ("hint", "bot", "works", "created_at", "revoked_at")
+    fields = readonly_fields = list_display
+    list_select_related = ("player",)
+    search_fields = ("player__name", "hint")
+    ordering = ("-id",)
+    actions = ("revoke",)
+
+    @admin.display(description=_("bot"), ordering="player__name")
+    def bot(self, row: BotToken) -> str | None:
+        return link_to(row.player)
+
+    @admin.display(description=_("works"), boolean=True)
+    def works(self, row: BotToken) -> bool:
+        return row.revoked_at is None and row.player.closed_at is None
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return admin.ModelAdmin.has_add_permission(self, request)
+
+    def has_revoke_permission(self, request: HttpRequest) -> bool:
+        return admin.ModelAdmin.has_change_permission(self, request)
+
+    @method_decorator(csrf_protect)
+    def add_view(
+        self, request: HttpRequest, form_url: str = "", extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form = NewTokenForm(request.POST if request.method == "POST" else None)
+        context = {"opts": self.opts, "title": _("Add bot token"), "form": form}
+        if form.is_valid():
+            try:
+                row, token = tokens.issue(
+                    form.cleaned_data["bot"] or tokens.make_bot(form.cleaned_data["name"])
+                )
+            except tokens.NameTakenError:
+                form.add_error("name", _("That name is taken."))
+            else:
+                self.log_addition(request, row, [{"added": {}}])
+                # Shown in this very response: a redirect would have to store it somewhere.
+                lobby = request.build_absolute_uri(reverse("blockfall:lobby"))
+                title = _("Token for %(name)s") % {"name": row.player}
+                context |= {"title": title, "token": token, "lobby_url": lobby}
+        context |= {"media": self.media, **self.admin_site.each_context(request)}
+        return TemplateResponse(request, "blockfall/admin/new_token.html", context)
+
+    @admin.action(description=_("Revoke the selected tokens"), permissions=["revoke"])
+    def revoke(self, request: HttpRequest, rows: QuerySet[BotToken]) -> None:
+        revoked = [row for row in rows if tokens.revoke(row)]
+        for row in revoked:
+            self.log_change(request, row, "Revoked.")
+        words = ngettext("Revoked %(count)d token.", "Revoked %(count)d tokens.", len(revoked))
+        self.message_user(request, words % {"count": len(revoked)})
