@@ -77,7 +77,7 @@ services:
 
   computer:
     <<: *app
-    command: nice blockfall run_computer
+    command: blockfall run_computer --url http://web1:8000 --url http://web2:8000
 
   migrate:
     <<: *app

@@ -223,7 +223,7 @@ def _blocks_of(engine: Engine, name: str) -> set[str] | None:
     extends = next((node for node in nodes if isinstance(node, ExtendsNode)), None)
     if extends is None:
         return blocks
-    parent = extends.parent_name.var
+    parent = getattr(extends.parent_name, "var", None)
     if not isinstance(parent, str) or parent == name:
         return None
     inherited = _blocks_of(engine, parent)

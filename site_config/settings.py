@@ -11,7 +11,6 @@ from django.core.exceptions import ImproperlyConfigured
 
 from blockfall.conf import Config
 from blockfall.schedule import BEAT_SCHEDULE, TASK_ROUTES
-from blockfall.schedule import BEAT_SCHEDULE, TASK_ROUTES
 from site_config.data_dir import IN_CHECKOUT, PACKAGE_DIR, default_data_dir, kept_secret_key
 
 env = environ.Env()
@@ -161,10 +160,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.1}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BEAT_SCHEDULE = BEAT_SCHEDULE
-CELERY_BEAT_SCHEDULE = BEAT_SCHEDULE
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
-CELERY_BEAT_ENABLE_REMOTE_CONTROL = True  # Lets a health check ping it.
-CELERY_TASK_ROUTES = TASK_ROUTES
+CELERY_BEAT_ENABLE_REMOTE_CONTROL = bool(REDIS_URL)  # Lets a health check ping it.
 CELERY_TASK_ROUTES = TASK_ROUTES
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

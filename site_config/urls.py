@@ -17,5 +17,4 @@ urlpatterns = [
     path("healthz", views.health),
     path("robots.txt", views.robots),
     path("", include("blockfall.urls")),
-    path("", include("blockfall.urls")),
 ]

@@ -53,9 +53,9 @@ class Site:
 
 @pytest.fixture(scope="module")
 def site(shared_db, tmp_path_factory):
-    """A real `manage.py serve` on the tests' database and clock."""
+    """A real `manage.py serve` on the tests' database and clock, without the computer player."""
     with Deployment(tmp_path_factory.mktemp("site")) as deployment:
-        server = deployment.serve()
+        server = deployment.serve("--no-computer")
         yield Site(deployment, server, shared_clock(), server.url, server.ws_url)
 
 

@@ -6,15 +6,15 @@ from contextlib import suppress
 
 from django.core.management import CommandError
 
-EVERY_INTERFACE = ("0.0.0.0", "::")
+EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def require_free_port(host: str, port: int) -> None:
+    if not 0 < port < 2**16:
+        raise CommandError(f"{port} is not a port: choose one from 1 to 65535.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         socket.create_server((host, port), family=family).close()
-    except OverflowError:
-        raise CommandError(f"{port} is not a port: choose one from 1 to 65535.") from None
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise CommandError(
@@ -29,6 +29,11 @@ def names_for(host: str) -> list[str]:
         return [f"[{host}]" if ":" in host else host]
     machine = socket.gethostname().lower().removesuffix(".local")
     return [*_network_address(), machine, f"{machine}.local"]
+
+
+def local_url(host: str, port: int) -> str:
+    """How a process on this machine reaches a server that listens on `host`."""
+    return f"http://{names_for(EVERY_INTERFACE.get(host, host))[0]}:{port}"
 
 
 def _network_address() -> list[str]:

@@ -3,9 +3,8 @@
 import threading
 
 from celery import Celery
-from celery.beat import EmbeddedService
+from celery.beat import Service
 
-from blockfall.schedule import HEAVY_QUEUE
 from blockfall.schedule import HEAVY_QUEUE
 from site_config.celery import app, make_app
 
@@ -17,7 +16,8 @@ def start_celery() -> None:
     for queue in QUEUES:
         # A Celery app listens to one choice of queues, so each worker needs its own.
         _start_worker(make_app(), queue)
-    EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler).start()
+    beat = Service(app, scheduler_cls=app.conf.beat_scheduler)
+    threading.Thread(target=beat.start, name="beat", daemon=True).start()
 
 
 def _start_worker(worker_app: Celery, queue: str) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import pytest
 
 from tests.support import programs
 from tests.support.deployment import AS_SHIPPED, Deployment, WebProcess
-from tests.support.duelling import play_a_short_duel, sign_up
+from tests.support.duelling import meet_the_computer, play_a_short_duel, sign_up
 from tests.support.processes import free_port
 from tests.support.waiting import wait_for
 from tests.support.web import WebClient
@@ -95,8 +96,10 @@ class Stack:
         return self.run(self.words(name, words))
 
     def words(self, name, command):
-        port = str(self.ports.get(name))
-        return [word.replace("8000", port).replace("0.0.0.0", "127.0.0.1") for word in command]
+        swaps = {f"{web}:8000": f"127.0.0.1:{port}" for web, port in self.ports.items()}
+        swaps |= {"8000": str(self.ports.get(name)), "0.0.0.0": "127.0.0.1"}
+        pattern = "|".join(map(re.escape, swaps))
+        return [re.sub(pattern, lambda found: swaps[found[0]], word) for word in command]
 
     def run(self, command):
         return subprocess.run(command, env=self.deployment.env, timeout=300).returncode == 0
@@ -139,6 +142,10 @@ def test_a_duel_is_played_over_https_through_the_proxy(deployment, stack, visito
     assert all(cookie["secure"] for cookie in pages[0].context.cookies())
     assert all(process.running for process in deployment.processes)
     assert "Traceback" not in deployment.log
+
+
+def test_the_computer_takes_its_seat(deployment, stack, visitors):
+    meet_the_computer(sign_up(visitors.open(stack.url, ignore_https_errors=True), "di"))
 
 
 @pytest.mark.parametrize("name", ["web1", "worker", "heavy-worker", "beat"])

@@ -6,11 +6,13 @@ import socket
 import sqlite3
 from contextlib import closing
 
+import psutil
 import pytest
 
 from site_config.serving import addresses
 from tests.support.deployment import AS_SHIPPED, Deployment
 from tests.support.processes import free_port, is_listening
+from tests.support.waiting import wait_for
 from tests.support.web import WebClient
 
 
@@ -88,13 +90,33 @@ def test_a_second_serve_on_the_same_data_is_refused(deployment, server):
     assert (done.returncode, "already running" in line) == (1, True)
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_the_computer_runs_at_low_priority_and_is_started_again(server):
+    def computer():
+        return next(iter(psutil.Process(server.pid).children()), None)
+
+    first = wait_for(computer)
+    wait_for(lambda: first.nice() > psutil.Process(server.pid).nice())
+    first.kill()
+    wait_for(lambda: computer() not in (None, first))
+
+
 @pytest.mark.parametrize(("ending", "status"), [(signal.SIGINT, 0), (signal.SIGKILL, -9)])
 def test_everything_stops_and_the_next_start_finds_all_data(server, ending, status):
     client = WebClient(server.url)
     client.sign_up(ending.name)
+    children = psutil.Process(server.pid).children()
+    assert children
     server.popen.send_signal(ending)
     assert server.popen.wait(60) == status
     assert not is_listening(server.port)
+    wait_for(lambda: all(map(has_ended, children)))
     server.start()
     assert client.is_logged_in()
 

@@ -87,8 +87,10 @@ class Deployment:
     def beat(self):
         return self.start("beat", *CELERY, "beat")
 
-    def computer(self):
-        return self.start("computer", *MANAGE, "run_computer")
+    def computer(self, *servers):
+        """The computer player, on these web processes or else on all that were started."""
+        servers = servers or [each for each in self.processes if isinstance(each, WebProcess)]
+        return self.start("computer", *MANAGE, "run_computer", *(f"--url={s.url}" for s in servers))
 
     def start(self, name, *args):
         return self.add(Process(args, self.log_path(name), env=self.env, cwd=ROOT))

@@ -9,8 +9,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, call_command
 
 from site_config.accounts.models import User
-from site_config.serving.addresses import names_for, require_free_port
+from site_config.serving.addresses import local_url, names_for, require_free_port
 from site_config.serving.background import start_celery
+from site_config.serving.computer import start_computer
 from site_config.serving.lock import sole_use_of
 from site_config.static_files import collect_if_changed
 
@@ -29,6 +30,7 @@ class Command(BaseCommand):
             action="store_true",
             help="serve pages and sockets only, as one of several processes",
         )
+        parser.add_argument("--no-computer", action="store_true", help="start no computer player")
 
     def handle(self, *args: Any, host: str, port: int, web_only: bool, **options: Any) -> None:
         names = names_for(host)
@@ -44,6 +46,8 @@ class Command(BaseCommand):
             call_command("migrate", interactive=False, verbosity=0)
             collect_if_changed()
             start_celery()
+            if not options["no_computer"]:
+                start_computer(local_url(host, port))
             self.serve(host, port, self.welcome(settings.PUBLIC_URL or url))
 
     def serve(self, host: str, port: int, message: str) -> None:
