@@ -1,0 +1,51 @@
+"""Lists of matches, newest first."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+
+from blockfall import rating
+from blockfall.models import Match, Player, Seat
+
+SCORES = {"win": rating.WIN, "draw": rating.DRAW, "loss": rating.LOSS}
+
+
+def match_ids(
+    *,
+    player: Player | None = None,
+    opponent: Player | None = None,
+    result: str = "",
+    rated: bool | None = None,
+    finished: bool | None = None,
+    before: int | None = None,
+) -> QuerySet[Any, int]:
+    """The ids of the matches that fit. `opponent` and `result` are as `player` sees them."""
+    wanted = {
+        "rated": rated,
+        "due_at__isnull": finished,
+        "id__lt": before,
+        "annulled": False if result or rated else None,
+        "seats__player": opponent,
+    }
+    wanted = {lookup: value for lookup, value in wanted.items() if value is not None}
+    if player is None:
+        return Match.objects.filter(**wanted).order_by("-pk").values_list("pk", flat=True)
+    # The index of a player's seats is in this order already, so a page reads only its own rows.
+    seats = player.seats.filter(**{f"match__{lookup}": value for lookup, value in wanted.items()})
+    if result:
+        seats = seats.filter(score=SCORES[result])
+    if opponent == player:
+        seats = seats.none()
+    return seats.order_by("-match_id").values_list("match_id", flat=True)
+
+
+def with_seats(ids: Collection[int]) -> list[Match]:
+    """These matches, with their seats, players and rating changes."""
+    seats = Prefetch("seats", Seat.objects.select_related("player", "rating_change"))
+    return list(Match.objects.filter(pk__in=ids).order_by("-pk").prefetch_related(seats))
+
+
+def own_and_other(match: Match, player: Player) -> tuple[Seat, Seat]:
+    first, second = match.seats.all()
+    return (first, second) if first.player_id == player.pk else (second, first)

@@ -1,0 +1,1 @@
+"""The read-only JSON API that docs/api.md describes."""

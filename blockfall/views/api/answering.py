@@ -1,0 +1,66 @@
+"""What all endpoints share: checked parameters, errors in JSON, and the link to the next page."""
+
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, JsonResponse
+from django.utils import translation
+from django.views.decorators.csrf import csrf_exempt
+
+from blockfall.record.writing import JsonObject
+
+# All of it is public, and no answer depends on a cookie.
+HEADERS = {"Access-Control-Allow-Origin": "*", "Allow": "GET, HEAD", "Cache-Control": "no-cache"}
+
+
+class ApiError(Exception):
+    def __init__(self, status: HTTPStatus, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def endpoint(
+    parameters: type[forms.Form],
+) -> Callable[[Callable[..., JsonObject]], Callable[..., JsonResponse]]:
+    """The view is called with the path's and the query's parameters as keywords."""
+
+    def decorate(view: Callable[..., JsonObject]) -> Callable[..., JsonResponse]:
+        @csrf_exempt  # So that a POST, which can change nothing, is refused in JSON too.
+        @wraps(view)
+        def answer(request: HttpRequest, **in_path: Any) -> JsonResponse:
+            try:
+                body = view(request, **in_path, **_checked(request, parameters))
+            except ApiError as error:
+                body = {"error": error.status.name.lower(), "message": str(error)}
+                return JsonResponse(body, status=error.status, headers=HEADERS)
+            return JsonResponse(body, headers=HEADERS)
+
+        return answer
+
+    return decorate
+
+
+def _checked(request: HttpRequest, parameters: type[forms.Form]) -> dict[str, Any]:
+    if request.method not in ("GET", "HEAD"):
+        raise ApiError(HTTPStatus.METHOD_NOT_ALLOWED, "The API is read-only.")
+    form = parameters(request.GET)
+    with translation.override("en"):
+        problems = [f"{name}: {errors[0]}" for name, errors in form.errors.items()]
+    # A mistyped filter would otherwise pass for one that everything fits.
+    problems += [f"{name}: No such parameter." for name in request.GET if name not in form.fields]
+    if problems:
+        raise ApiError(HTTPStatus.BAD_REQUEST, " ".join(problems))
+    return form.cleaned_data
+
+
+def listing(request: HttpRequest, results: list[JsonObject], **onward: int | None) -> JsonObject:
+    """`onward` is the parameter that leads to the next page, or None on the last."""
+    [(name, value)] = onward.items()
+    if value is None:
+        return {"results": results, "next": None}
+    query = request.GET.copy()
+    query[name] = str(value)
+    return {"results": results, "next": request.build_absolute_uri(f"?{query.urlencode()}")}
