@@ -5,6 +5,7 @@ from typing import Any
 from django.urls import path
 
 from blockfall.consumers.game import GameConsumer
+from blockfall.consumers.lobby import LobbyConsumer
 from blockfall.live.heartbeat import start as start_heartbeat
 
 __all__ = ["socket_urlpatterns", "start_heartbeat"]
@@ -15,5 +16,5 @@ def socket_urlpatterns(prefix: str = "") -> list[Any]:
 
     The sockets check origin and session themselves, so they need no middleware.
     """
-    routes: dict[str, Any] = {"ws/games/<int:match_id>/": GameConsumer}
+    routes: dict[str, Any] = {"ws/games/<int:match_id>/": GameConsumer, "ws/lobby/": LobbyConsumer}
     return [path(prefix + route, consumer.as_asgi()) for route, consumer in routes.items()]

@@ -1,0 +1,137 @@
+"""A process's lobby: one round of reading and pairing, whose findings go to all its pages."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from contextvars import Context
+from typing import NamedTuple, Protocol
+
+from django.db import Error
+from django.template.loader import render_to_string
+from django.urls import set_script_prefix
+from django.utils import translation
+
+from blockfall import bus
+from blockfall.live.database import query
+from blockfall.models import Player
+from blockfall.models.offer import Offer
+from blockfall.protocol.lobby import Board, State
+from blockfall.services import lobby_lists, offers
+from blockfall.services.survey import tend
+
+logger = logging.getLogger(__name__)
+
+# A notice brings a round forward. Without any, these alone keep everything right.
+ROUND_SECONDS = 1
+LISTS_SECONDS = 3
+REST_SECONDS = 0.2
+
+
+class Edition(NamedTuple):
+    """All that the lists' HTML depends on, besides the data."""
+
+    language: str
+    script_prefix: str
+
+
+class Page(Protocol):
+    token: str
+    player: Player | None
+    edition: Edition
+    is_watching: bool
+    # Rises before and after each action, so it is odd during one.
+    actions: int
+
+    @property
+    def is_there(self) -> bool: ...
+
+    def show_state(self, state: State) -> None: ...
+
+    def show_lists(self, lists: dict[str, str]) -> None: ...
+
+
+class Lobby:
+    def __init__(self) -> None:
+        self.pages: dict[str, Page] = {}
+        self._due = asyncio.Event()
+        self._lists: dict[Edition, dict[str, str]] = {}
+        self._lists_due_at = 0.0
+        self._rounds: asyncio.Task[None] | None = None
+
+    def enter(self, page: Page) -> None:
+        self.pages[page.token] = page
+        if self._rounds is None:
+            self._rounds = asyncio.create_task(self._keep_tending(), context=Context())
+            for topic in (bus.MATCHES, offers.TOPIC):
+                bus.subscribe(topic, self._take_notice)
+        self.hurry()
+
+    def leave(self, page: Page) -> None:
+        del self.pages[page.token]
+        if self._rounds and not self.pages:
+            self._rounds.cancel()
+            self._rounds, self._lists = None, {}
+            for topic in (bus.MATCHES, offers.TOPIC):
+                bus.unsubscribe(topic, self._take_notice)
+
+    def hurry(self) -> None:
+        self._due.set()
+
+    def _take_notice(self, notice: bus.Notice) -> None:
+        self._lists_due_at = 0
+        self.hurry()
+
+    async def _keep_tending(self) -> None:
+        self._due = asyncio.Event()
+        while True:
+            self._due.clear()
+            try:
+                await self._round()
+            except Error as error:
+                logger.warning("The lobby cannot reach the database: %s", error)
+            except Exception:
+                logger.exception("A round of the lobby failed")
+            await asyncio.sleep(REST_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(ROUND_SECONDS - REST_SECONDS):
+                    await self._due.wait()
+
+    async def _round(self) -> None:
+        pages = list(self.pages.values())
+        members = [(page, page.player.pk, page.actions) for page in pages if page.player]
+        there = {page.token: player_id for page, player_id, _ in members if page.is_there}
+        survey = await query(tend, there.keys(), set(there.values()))
+        for page, player_id, actions in members:
+            # What was read while a page acted may be out of date. Another round follows.
+            if page.actions == actions and actions % 2 == 0:
+                page.show_state(survey.state_for(player_id, page.token))
+
+        watchers = [page for page in pages if page.is_watching]
+        editions = {page.edition for page in watchers}
+        if time.monotonic() >= self._lists_due_at or editions - self._lists.keys():
+            self._lists_due_at = time.monotonic() + LISTS_SECONDS
+            self._lists = await query(_render_lists, survey.seeks, editions) if editions else {}
+        for page in watchers:
+            page.show_lists(self._lists[page.edition])
+
+
+def _render_lists(
+    seeks: Sequence[Offer], editions: Collection[Edition]
+) -> dict[Edition, dict[str, str]]:
+    context, rendered = lobby_lists.read_lists(seeks), {}
+    for edition in editions:
+        set_script_prefix(edition.script_prefix)
+        with translation.override(edition.language):
+            rendered[edition] = {
+                part: Board(part, _render(part, context)).encode() for part in lobby_lists.PARTS
+            }
+    return rendered
+
+
+def _render(part: str, context: dict[str, object]) -> str:
+    return " ".join(render_to_string(f"blockfall/lobby/{part}.html", context).split())
+
+
+lobby = Lobby()

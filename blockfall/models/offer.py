@@ -1,0 +1,61 @@
+from typing import Self
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from blockfall import clock
+from blockfall.models.match import Match
+from blockfall.models.player import Player
+
+
+class OfferQuerySet(models.QuerySet["Offer"]):
+    def open(self) -> Self:
+        return self.filter(leased_until__gt=clock.now(), declined=False)
+
+
+class Offer(models.Model):
+    """A player's wish for a game. It holds only while the page that made it is there."""
+
+    class Kind(models.TextChoices):
+        SEEK = "seek", _("seek")
+        CHALLENGE = "challenge", _("challenge")
+        INVITE = "invite", _("invitation")
+        REMATCH = "rematch", _("rematch")
+
+    player = models.OneToOneField(
+        Player, models.CASCADE, related_name="offer", verbose_name=_("player")
+    )
+    kind = models.CharField(_("kind"), max_length=9, choices=Kind)
+    rated = models.BooleanField(_("rated"))
+    opponent = models.ForeignKey(
+        Player, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("opponent")
+    )
+    rematch_of = models.ForeignKey(
+        Match, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("rematch of")
+    )
+    code = models.CharField(_("invitation code"), max_length=64, blank=True)
+    declined = models.BooleanField(_("declined"), default=False)
+    created_at = models.DateTimeField(_("made"), default=clock.now)
+
+    # The socket that made it. Its process renews the lease for as long as the page speaks.
+    socket = models.CharField(max_length=16, editable=False)
+    leased_until = models.DateTimeField(editable=False)
+    # Renewed in the same way by a process that has a page of the opponent's.
+    shown_until = models.DateTimeField(null=True, editable=False)
+
+    objects = OfferQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("offer")
+        verbose_name_plural = _("offers")
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.get_kind_display()}"
+
+    @property
+    def is_open(self) -> bool:
+        return self.leased_until > clock.now() and not self.declined
+
+    @property
+    def terms(self) -> tuple[object, ...]:
+        return self.kind, self.rated, self.opponent_id, self.rematch_of_id

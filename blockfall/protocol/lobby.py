@@ -1,0 +1,118 @@
+"""The lobby socket's messages. docs/finding-games.md explains them."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from blockfall.protocol.requests import MalformedError, Ping, Request
+
+_Id = Annotated[int, Meta(ge=0, le=2**53)]
+_Text = Annotated[str, Meta(max_length=200)]
+
+
+class Watch(Request, frozen=True):
+    pass
+
+
+class Seek(Request, frozen=True):
+    rated: bool
+
+
+class Challenge(Request, frozen=True):
+    name: _Text
+    rated: bool
+
+
+class Invite(Request, frozen=True):
+    rated: bool
+
+
+class Join(Request, frozen=True):
+    code: _Text
+
+
+class Rematch(Request, frozen=True):
+    match: _Id
+
+
+class Accept(Request, frozen=True):
+    offer: _Id
+
+
+class Decline(Request, frozen=True):
+    offer: _Id
+
+
+class Cancel(Request, frozen=True):
+    pass
+
+
+Action = Seek | Challenge | Invite | Join | Rematch | Accept | Decline | Cancel
+_decoder: msgspec.json.Decoder[Action | Watch | Ping] = msgspec.json.Decoder(Action | Watch | Ping)
+
+
+def decode(text: str | None) -> Action | Watch | Ping:
+    if text is None:
+        raise MalformedError("Messages are JSON text.")
+    try:
+        return _decoder.decode(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise MalformedError(str(error)) from None
+
+
+Status = Literal["waiting", "away", "playing", "declined"]
+
+
+class OwnOffer(Struct, frozen=True):
+    id: int
+    kind: str
+    rated: bool
+    opponent: str | None
+    code: str
+    status: Status
+    here: bool
+
+
+class Incoming(Struct, frozen=True):
+    id: int
+    name: str
+    rating: str | None
+    rated: bool
+    rematch_of: int | None
+
+
+class Reply(Struct, frozen=True, tag=str.lower):
+    def encode(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+class Hello(Reply, frozen=True):
+    name: str | None
+    controls: dict[str, Any] | None
+
+
+class State(Reply, frozen=True):
+    match: int | None
+    offer: OwnOffer | None
+    challenges: list[Incoming]
+    hidden: list[int]
+
+
+class Found(Reply, frozen=True):
+    match: int
+
+
+class Board(Reply, frozen=True):
+    part: str
+    html: str
+
+
+class Pong(Reply, frozen=True):
+    id: int
+
+
+class Error(Reply, frozen=True):
+    code: str
+    detail: str
+    request: str | None

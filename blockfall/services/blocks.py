@@ -1,0 +1,21 @@
+from django.db import transaction
+
+from blockfall.models import Player
+from blockfall.models.block import Block
+from blockfall.models.offer import Offer
+from blockfall.services import offers
+
+
+@transaction.atomic
+def block(player: Player, other: Player) -> None:
+    """A challenge between the two ends as if declined. A game that is on goes on."""
+    Player.objects.lock(player.pk, other.pk)
+    Block.objects.get_or_create(player=player, blocked=other)
+    Offer.objects.filter(player=player, opponent=other).delete()
+    Offer.objects.filter(player=other, opponent=player).update(declined=True)
+    offers.announce()
+
+
+def unblock(player: Player, other: Player) -> None:
+    Block.objects.filter(player=player, blocked=other).delete()
+    offers.announce()

@@ -1,0 +1,31 @@
+"""The lobby's three lists, which are the same for everyone."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Prefetch, prefetch_related_objects
+
+from blockfall.models import Match, Seat
+from blockfall.models.offer import Offer
+
+PARTS = ("waiting", "playing", "results")
+MOST_SEEKS = 20
+MOST_MATCHES = 8
+
+
+def read_lists(seeks: Sequence[Offer]) -> dict[str, Any]:
+    """The context of the templates named in `PARTS`."""
+    # Sorted here: asked for an order, a database may walk all matches in place of the index.
+    live_ids = sorted(Match.objects.unfinished().values_list("pk", flat=True), reverse=True)
+    live = list(Match.objects.filter(pk__in=live_ids[:MOST_MATCHES]).order_by("-pk"))
+    played = Match.objects.finished().filter(started_at__isnull=False, annulled=False)
+    results = list(played.order_by("-ended_at")[:MOST_MATCHES])
+    seats = Seat.objects.select_related("player", "rating_change")
+    prefetch_related_objects(live + results, Prefetch("seats", seats))
+    return {
+        "seeks": seeks[:MOST_SEEKS],
+        "seek_count": len(seeks),
+        "live": live,
+        "live_count": len(live_ids),
+        "results": results,
+    }

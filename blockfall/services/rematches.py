@@ -1,0 +1,49 @@
+"""A rematch is a challenge on the terms of a finished match, and carries on its score."""
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
+
+from blockfall.models import Match, Player, Seat
+from blockfall.models.offer import Offer
+from blockfall.services import offers
+
+LONGEST_SERIES = 500
+
+
+@transaction.atomic
+def offer_rematch(player: Player, socket: str, match_id: int) -> Match | None:
+    match = Match.objects.finished().filter(pk=match_id, seats__player=player).first()
+    if match is None:
+        raise offers.RefusedError(offers.Refusal.GONE, _("You have finished no such game."))
+    opponent = match.seats.exclude(player=player).get().player
+    Player.objects.lock(player.pk, opponent.pk)
+    if Match.objects.filter(rematch_of=match).exists():
+        raise offers.RefusedError(offers.Refusal.GONE, _("This game has had its rematch."))
+    return offers.place(
+        Offer(
+            player=player,
+            socket=socket,
+            kind=Offer.Kind.REMATCH,
+            rated=match.rated,
+            opponent=opponent,
+            rematch_of=match,
+        )
+    )
+
+
+def running_score(match: Match, first: Player, second: Player) -> tuple[float, float]:
+    """Each player's points in this match, if it has ended, and in those that it is a rematch of."""
+    shared = Seat.objects.filter(match=OuterRef("match"), player=second)
+    rows = (
+        Seat.objects.filter(Exists(shared), player=first, match__lte=match.pk)
+        .order_by("-match_id")
+        .values_list("match", "match__rematch_of", "match__annulled", "score")
+    )
+    scores, wanted = [], match.pk
+    for match_id, earlier, annulled, score in rows[: LONGEST_SERIES if match.rematch_of_id else 1]:
+        if match_id == wanted:
+            wanted = earlier
+            if score is not None and not annulled:
+                scores.append(score)
+    return sum(scores), len(scores) - sum(scores)

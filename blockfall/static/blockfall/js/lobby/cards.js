@@ -1,0 +1,120 @@
+/** The cards of blockfall/lobby/notices.html: the member's own offer, and challenges to them. */
+
+import { part, setShown, setText } from "../view/elements.js";
+
+/** @typedef {import("../view/elements.js").Words} Words */
+
+/** @param {string | null} name Isolated, so that right-to-left text leaves its sentence alone. */
+const isolated = (name) => `\u2068${name}\u2069`;
+/** @param {{rated: boolean}} offer */
+const modeOf = ({ rated }) => (rated ? "rated" : "casual");
+
+export class OfferCard {
+  #id = 0;
+  #timer = 0;
+  #card;
+  #words;
+  #link;
+
+  /**
+   * @param {HTMLElement} card
+   * @param {Words} words
+   */
+  constructor(card, words) {
+    this.#card = card;
+    this.#words = words;
+    this.#link = /** @type {HTMLInputElement} */ (part(card, "invitation-link"));
+    this.#link.addEventListener("focus", () => this.#link.select());
+    part(card, "invitation-copy").addEventListener("click", () => this.#copy());
+  }
+
+  /**
+   * @param {import("./line.js").Offer | null} offer
+   * @param {string} invitationUrl
+   */
+  show(offer, invitationUrl) {
+    const card = this.#card;
+    setShown(card, offer !== null);
+    if ((offer?.id ?? 0) !== this.#id) this.#begin(offer);
+    if (!offer) return;
+    const { kind, status } = offer;
+    const values = { name: isolated(offer.opponent) };
+    const title = kind === "rematch" ? kind : `${kind}-${modeOf(offer)}`;
+    const detail = offer.opponent === null ? `${kind}-waiting` : status;
+    card.dataset.status = status;
+    setText(part(card, "offer-title"), this.#words(title, values));
+    setText(part(card, "offer-detail"), this.#words(offer.here ? detail : "elsewhere", values));
+    setText(part(card, "offer-cancel"), this.#words(status === "declined" ? "dismiss" : "cancel"));
+    setShown(part(card, "invitation"), kind === "invite");
+    if (this.#link.value !== invitationUrl) this.#link.value = invitationUrl;
+  }
+
+  /** @param {import("./line.js").Offer | null} offer */
+  #begin(offer) {
+    this.#id = offer?.id ?? 0;
+    clearInterval(this.#timer);
+    const time = part(this.#card, "offer-time");
+    setText(time, "");
+    setText(part(this.#card, "invitation-copy"), this.#words("copy"));
+    if (!offer?.here) return;
+    this.#card.scrollIntoView({ block: "nearest" });
+    if (offer.kind !== "seek") return;
+    const began = performance.now();
+    this.#timer = setInterval(() => {
+      const seconds = Math.round((performance.now() - began) / 1000);
+      setText(time, `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
+    }, 1000);
+  }
+
+  #copy() {
+    this.#link.select();
+    // navigator.clipboard is withheld over plain HTTP, as on a local network.
+    const word = document.execCommand("copy") ? "copied" : "copy";
+    setText(part(this.#card, "invitation-copy"), this.#words(word));
+  }
+}
+
+export class ChallengeCards {
+  /** @type {Map<number, Element>} */
+  #cards = new Map();
+  #list;
+  #template;
+  #words;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Words} words
+   */
+  constructor(root, words) {
+    this.#list = part(root, "challenges");
+    this.#template = /** @type {HTMLTemplateElement} */ (part(root, "challenge"));
+    this.#words = words;
+  }
+
+  /**
+   * Cards that stay are left alone, so that they keep the focus.
+   * @param {import("./line.js").Challenge[]} challenges
+   * @returns {boolean} Whether any is new.
+   */
+  show(challenges) {
+    for (const [id, card] of this.#cards) {
+      if (challenges.some((challenge) => challenge.id === id)) continue;
+      card.remove();
+      this.#cards.delete(id);
+    }
+    const fresh = challenges.filter(({ id }) => !this.#cards.has(id));
+    for (const challenge of fresh) this.#add(challenge);
+    return fresh.length > 0;
+  }
+
+  /** @param {import("./line.js").Challenge} challenge */
+  #add(challenge) {
+    const card = document.importNode(this.#template.content, true).children[0];
+    const name = isolated(challenge.name) + (challenge.rating ? ` (${challenge.rating})` : "");
+    const word = `incoming-${challenge.rematch_of ? "rematch-" : ""}${modeOf(challenge)}`;
+    setText(part(card, "text"), this.#words(word, { name }));
+    for (const button of card.querySelectorAll("button")) button.value = String(challenge.id);
+    this.#list.append(card);
+    this.#cards.set(challenge.id, card);
+  }
+}

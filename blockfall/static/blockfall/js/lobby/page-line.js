@@ -1,0 +1,15 @@
+/** The one line that all of a page's scripts share, as blockfall/lobby/notices.html sets it up. */
+
+import { socketAt } from "../net/link.js";
+import { Line } from "./line.js";
+
+export const notices = /** @type {HTMLElement} */ (document.getElementById("lobby-notices"));
+export const line = new Line(socketAt(notices.dataset.socket ?? ""));
+
+/**
+ * @param {"gameUrl" | "invitationUrl"} name
+ * @param {string | number} key Takes the place of the 0 that the template reversed it with.
+ */
+export function address(name, key) {
+  return new URL((notices.dataset[name] ?? "").replace(/0\/$/, `${key}/`), location.href).href;
+}

@@ -1,0 +1,114 @@
+/** On every page: challenges, the member's own offer, and the way into their game. */
+
+import { loadSettings } from "../input/settings.js";
+import { Caller } from "../lobby/caller.js";
+import { ChallengeCards, OfferCard } from "../lobby/cards.js";
+import { connectForms } from "../lobby/forms.js";
+import { address, line, notices } from "../lobby/page-line.js";
+import { CLOSE } from "../net/link.js";
+import { part, readWords, setShown, setText } from "../view/elements.js";
+import { Sound } from "../view/sound.js";
+
+/** A link that is back within this time is not worth a word. */
+const OFFLINE_MS = 2500;
+
+const words = readWords(/** @type {HTMLTemplateElement} */ (part(notices, "notice-words")).content);
+const own = part(notices, "own-notices");
+const offerCard = new OfferCard(part(own, "offer"), words);
+const challengeCards = new ChallengeCards(notices, words);
+const loudness = { volume: 0, muted: true };
+const sound = new Sound(loudness);
+const caller = new Caller(() => sound.play("call"));
+
+/** @type {number | null} The match that this page has asked for and not yet gone to. */
+let found = null;
+let isAsking = false;
+let isPlaying = document.querySelector('[data-part="duel"].seated') !== null;
+let offlineTimer = 0;
+
+/** @param {string} text Empty for none. */
+function showProblem(text) {
+  setText(part(own, "problem-text"), text);
+  setShown(part(own, "problem"), text !== "");
+  if (text && isAsking) own.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {import("../lobby/line.js").State} state */
+function showState({ match, offer, challenges }) {
+  isAsking = false;
+  const gameUrl = address("gameUrl", match ?? 0);
+  part(own, "own-game-link").setAttribute("href", gameUrl);
+  const isElsewhere = match !== null && new URL(gameUrl).pathname !== location.pathname;
+  setShown(part(own, "own-game"), isElsewhere);
+  offerCard.show(offer, address("invitationUrl", offer?.code ?? ""));
+  if (found && found !== match) {
+    found = null;
+    showProblem(words("missed"));
+  }
+  if (challengeCards.show(challenges)) caller.call(words("call-challenge"), false);
+  else if (!found && !challenges.length) caller.stop();
+}
+
+/** @param {{status: string, code?: number}} link */
+function showStatus({ status, code }) {
+  if (status === "open") {
+    if (offlineTimer) showProblem("");
+    clearTimeout(offlineTimer);
+    offlineTimer = 0;
+  } else if (status === "closed") {
+    clearTimeout(offlineTimer);
+    offerCard.show(null, "");
+    challengeCards.show([]);
+    if (code === CLOSE.signedOut && line.state.offer?.here) showProblem(words("signed-out"));
+  } else if (isAsking || line.state.offer?.here) {
+    offlineTimer ||= setTimeout(() => showProblem(words("offline")), OFFLINE_MS);
+  }
+}
+
+/** A hidden tab stays where it is: the next page would not be allowed to make a sound. */
+function enterFound() {
+  if (!found || document.hidden) return;
+  line.close();
+  location.assign(address("gameUrl", found));
+  found = null;
+}
+
+function reconnect() {
+  if (line.status === "closed" && !isPlaying && !document.hidden) line.connect();
+}
+
+line.on("hello", ({ controls }) => Object.assign(loudness, loadSettings(controls)));
+line.on("state", showState);
+line.on("status", showStatus);
+line.on("error", ({ detail }) => showProblem(detail));
+line.on("found", ({ match }) => {
+  found = match;
+  caller.call(words("call-found"), true);
+  enterFound();
+});
+
+connectForms((request) => {
+  const join = document.querySelector('[data-part="join"]');
+  if (join instanceof HTMLElement) return join.click();
+  isAsking = true;
+  showProblem("");
+  reconnect();
+  line.ask(request);
+  if (line.status !== "open") showStatus({ status: line.status });
+});
+part(own, "problem-dismiss").addEventListener("click", () => showProblem(""));
+document.querySelector('[data-slot="notices"]')?.append(own);
+
+document.addEventListener("visibilitychange", () => (found ? enterFound() : reconnect()));
+window.addEventListener("pagehide", () => line.close());
+window.addEventListener("pageshow", (event) => event.persisted && reconnect());
+
+// A player's own game is never disturbed: the line opens when it ends.
+if (isPlaying) {
+  document.addEventListener("blockfall:ended", () => {
+    isPlaying = false;
+    line.connect();
+  });
+} else {
+  line.connect();
+}

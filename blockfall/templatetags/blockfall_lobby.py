@@ -1,0 +1,29 @@
+"""What the lobby's partials need to know on pages that are not the lobby's own."""
+
+from collections.abc import Sequence
+
+from django import template
+from django.contrib.auth.base_user import AbstractBaseUser
+
+from blockfall.models import Match, Player, Seat
+from blockfall.models.block import Block
+from blockfall.services import rematches
+
+register = template.Library()
+
+
+@register.simple_tag
+def running_score(match: Match, seats: Sequence[Seat]) -> list[str]:
+    """By seat, written as in chess: 2½."""
+    points = rematches.running_score(match, seats[0].player, seats[1].player)
+    return [f"{int(each) or ''}½" if each % 1 else str(int(each)) for each in points]
+
+
+@register.simple_tag
+def rematch_of(match: Match) -> Match | None:
+    return Match.objects.filter(rematch_of=match).first() if match.is_finished else None
+
+
+@register.simple_tag
+def has_blocked(user: AbstractBaseUser, player: Player) -> bool:
+    return Block.objects.filter(player__user_id=user.pk, blocked=player).exists()
