@@ -1,0 +1,125 @@
+"""`run_computer` as a real process, against real web processes."""
+
+import os
+
+import psutil
+import pytest
+
+from blockfall.models import Heartbeat
+from blockfall.record.verifying import Valid, verify
+from blockfall.services import computer, interventions
+from blockfall.services.records import record_of
+from tests.support.deployment import MANAGE, Deployment
+from tests.support.matches import new_player
+from tests.support.processes import free_port
+from tests.support.sockets import sit
+from tests.support.waiting import wait_for
+
+
+@pytest.fixture(scope="module")
+def deployment(shared_db, tmp_path_factory):
+    with Deployment(tmp_path_factory.mktemp("site")) as deployment:
+        yield deployment
+
+
+@pytest.fixture(scope="module")
+def web(deployment):
+    return deployment.web()
+
+
+@pytest.fixture(scope="module")
+def process(deployment, web):
+    """Its first address is a web process that is down."""
+    process = run_computer(deployment, f"http://127.0.0.1:{free_port()}", web.url)
+    wait_for(lambda: "ready to play" in process.log)
+    return process
+
+
+def run_computer(deployment, *urls):
+    options = [f"--url={url}" for url in urls]
+    return deployment.start("computer", *MANAGE, "run_computer", *options)
+
+
+@pytest.fixture
+def match(process):
+    player = new_player()
+    wait_for(lambda: not computer.why_unavailable())
+    match = computer.start(player, "expert")
+    yield match
+    interventions.resign_current_match(player)
+
+
+def begin(socket):
+    socket.send("ready")
+    socket.expect("state", lambda state: state["starts_at"])
+
+
+def its_placement(socket):
+    news = socket.expect("event", lambda news: news["event"]["type"] == "place" and news["event"]["seat"] == 1)
+    return news["player"]["pieces"]
+
+
+def its_socket(match):
+    return match.seats.get(number=1).socket
+
+
+def test_it_readies_moves_like_a_player_and_wins_a_valid_game(web, process, match):
+    with sit(web, match, 0) as socket:
+        if not socket.state["ready"][1]:
+            socket.expect("state", lambda state: state["ready"][1])
+        begin(socket)
+        while its_placement(socket) < 5:
+            pass
+        assert any(told["type"] == "pose" and told["seat"] == 1 for told in socket.heard)
+        while socket.me["out_at"] is None:
+            socket.place()
+        end = socket.expect_end()
+    assert (end["winner"], end["reason"], end["ratings"]) == (1, "top_out", [None, None])
+    match.refresh_from_db()
+    assert isinstance(verify(record_of(match)), Valid)
+    assert "refused" not in process.log
+    assert psutil.Process(process.pid).nice() > min(os.nice(0), 18)
+
+
+def test_it_takes_its_seat_again_after_either_side_restarts(web, process, match, clock):
+    with sit(web, match, 0) as socket:
+        begin(socket)
+        its_placement(socket)
+        clock.freeze()  # However long a restart takes here, no deadline passes.
+        process.kill()
+        socket.expect("presence", lambda presence: not presence["connected"][1])
+        process.start()
+        its_placement(socket)
+    web.kill()
+    web.start()
+    with sit(web, match, 0) as socket:
+        assert its_placement(socket) >= 3
+
+
+def test_of_two_processes_one_plays_and_the_other_stands_by(deployment, web, match, clock):
+    with sit(web, match, 0) as socket:
+        begin(socket)
+        its_placement(socket)
+        clock.freeze()
+        first, second = its_socket(match), run_computer(deployment, web.url)
+        taken_by = wait_for(lambda: (held := its_socket(match)) != first and held)
+        for _ in range(2):
+            socket.round_trip()
+            its_placement(socket)
+            its_placement(socket)
+            assert its_socket(match) == taken_by
+        second.stop()
+        assert second.popen.returncode == 0
+        wait_for(lambda: its_socket(match) not in ("", taken_by))
+        socket.round_trip()
+        its_placement(socket)
+
+
+def test_one_that_the_site_refuses_says_so_and_offers_no_games(tmp_path, web, process):
+    process.stop()
+    Heartbeat.objects.filter(pk=computer.PART).delete()
+    with Deployment(tmp_path, BLOCKFALL_SECRET_KEY="another site's key") as stranger:
+        run_computer(stranger, web.url)
+        wait_for(lambda: "refused the token" in stranger.log)
+        assert "not running" in computer.why_unavailable()
+    process.start()
