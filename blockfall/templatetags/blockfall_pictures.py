@@ -40,7 +40,8 @@ def stack_svg(
     """
     rows = stack.rows if isinstance(stack, Stack) else stack
     columns = max(map(len, rows), default=0)
-    tiles, outlines = defaultdict(list), defaultdict(list)
+    tiles: dict[str, list[Corner]] = defaultdict(list)
+    outlines: dict[str, list[Corner]] = defaultdict(list)
     for y, row in enumerate(rows):
         for x, letter in enumerate(row):
             if letter != EMPTY:
