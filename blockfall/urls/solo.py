@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from blockfall.views import solo
+
+urlpatterns = [
+    path("solo/", solo.page, name="solo"),
+    path("solo/blockfall.html", solo.file, name="solo_file"),
+]

@@ -1,0 +1,83 @@
+/** The solo game: joins the inputs and the screen to one `SoloGame` after another. */
+
+import { connectDevices } from "../input/devices.js";
+import { showKeys } from "../input/labels.js";
+import { SEED_BYTES, Seed, toHex } from "../rules/seed.js";
+import { withCommands } from "../solo/commands.js";
+import { SoloGame } from "../solo/game.js";
+import { part } from "../view/elements.js";
+import { saveSettings, storedSettings } from "./controls-store.js";
+import { SoloScreen } from "./solo-screen.js";
+
+const root = part(document, "solo");
+const settings = storedSettings();
+const bindings = withCommands(settings);
+const screen = new SoloScreen(root, settings);
+let game = newGame(performance.now());
+
+/** @param {number} now */
+function newGame(now) {
+  const seed = new Seed(toHex(crypto.getRandomValues(new Uint8Array(SEED_BYTES))));
+  const fresh = new SoloGame(settings, seed, screen, now);
+  screen.begin(fresh);
+  return fresh;
+}
+
+/**
+ * @param {string} action
+ * @param {number} now
+ */
+function press(action, now) {
+  if (action === "restart") {
+    screen.draw(game, now); // Its last points may be a best score.
+    game = newGame(now);
+  } else if (action !== "pause") game.press(action, now);
+  else if (game.isPaused) game.resume(now);
+  else game.pause(now);
+}
+
+/** A hidden tab gets no frames, so the pause is drawn at once. */
+function lookAway() {
+  const now = performance.now();
+  game.pause(now);
+  screen.draw(game, now);
+}
+
+/** @param {number} now */
+function frame(now) {
+  requestAnimationFrame(frame);
+  game.advance(now);
+  screen.draw(game, now);
+}
+
+function offerMute() {
+  const button = part(root, "mute");
+  button.ariaPressed = String(settings.muted);
+  button.addEventListener("click", () => {
+    settings.muted = !settings.muted;
+    button.ariaPressed = String(settings.muted);
+    saveSettings({ muted: settings.muted });
+  });
+}
+
+connectDevices({
+  settings: bindings,
+  sink: { press, release: (action, now) => game.release(action, now) },
+  isActive: () => true,
+  pad: part(root, "pad"),
+});
+showKeys(root, bindings);
+offerMute();
+for (const button of root.querySelectorAll("[data-command]")) {
+  const command = button.getAttribute("data-command") ?? "";
+  button.addEventListener("click", () => press(command, performance.now()));
+}
+// A file on disk cannot see what this browser keeps for the site, so it takes the controls along.
+for (const link of root.querySelectorAll("a[download]")) {
+  const query = new URLSearchParams({ controls: JSON.stringify(settings) });
+  /** @type {HTMLAnchorElement} */ (link).search = String(query);
+}
+window.addEventListener("blur", lookAway);
+document.addEventListener("visibilitychange", () => document.hidden && lookAway());
+if (document.hidden) lookAway();
+requestAnimationFrame(frame);
