@@ -1,9 +1,13 @@
 """The site's own pages, in a browser."""
 
+import re
+from email import message_from_bytes, policy
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import assert_accessible
+from tests.support.deployment import Deployment
 from tests.support.members import PASSWORD, new_member
 
 
@@ -45,3 +49,36 @@ def test_staff_issue_a_reset_link_from_an_accounts_page(open_page):
     own_page = open_page()
     own_page.goto(page.locator("#reset-link").input_value())
     expect(own_page.get_by_role("heading", name="Choose a new password")).to_be_visible()
+
+
+def test_with_a_mail_server_members_reset_by_mail(shared_db, visitors, tmp_path):
+    outbox = tmp_path / "outbox"
+
+    def link_in_the_mail():
+        [path] = outbox.iterdir()
+        mail = message_from_bytes(path.read_bytes(), policy=policy.default)
+        path.unlink()
+        assert mail["To"] == "bo@example.org"
+        return re.search(r"http://\S+", mail.get_content())[0]
+
+    with Deployment(tmp_path, EMAIL_URL=f"filemail:///{outbox}") as deployment:
+        url = deployment.web().url
+        page = visitors.open(url)
+        page.goto("/accounts/signup/?next=/accounts/email/")
+        page.get_by_label("Username").fill("bo")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_label("Email").fill("bo@example.org")
+        page.get_by_role("button", name="Sign up").click()
+        expect(page.get_by_text("not confirmed")).to_be_visible()
+        assert_accessible(page)
+        page.goto(link_in_the_mail())
+        expect(page.get_by_role("button", name="Confirm")).to_be_visible()
+
+        page = visitors.open(url)
+        page.goto("/accounts/login/")
+        page.get_by_role("link", name="Forgot your password?").click()
+        page.get_by_label("Email").fill("bo@example.org")
+        page.get_by_role("button", name="Reset").click()
+        page.wait_for_url("**/done/")
+        page.goto(link_in_the_mail())
+        expect(page.get_by_role("heading", name="Choose a new password")).to_be_visible()

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth import get_user
@@ -64,11 +62,3 @@ def test_without_a_mail_server_members_are_sent_to_staff(client, mailoutbox):
     assert "This site sends no mail" in answer.text
     assert not mailoutbox
     assert client.get("/accounts/email/").status_code == 404
-
-
-def test_with_a_mail_server_members_reset_by_mail(client, settings, mailoutbox):
-    settings.SENDS_MAIL = True
-    member = new_member(email="ada@example.org")
-    client.post("/accounts/password/reset/", {"email": "ada@example.org"})
-    [mail] = mailoutbox
-    assert get_user(use(re.search(r"http://\S+", mail.body)[0])) == member
