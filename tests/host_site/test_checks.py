@@ -2,6 +2,8 @@ import pytest
 from celery import current_app
 from django.core.checks import run_checks
 
+pytestmark = pytest.mark.host_site
+
 urlpatterns = []  # This module doubles as a site that forgot the app's URLs.
 
 REDIS_LAYER = "channels_redis.core.RedisChannelLayer"

@@ -1,10 +1,14 @@
 """The fixtures must catch what they promise to catch."""
 
+import subprocess
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import Visitors, assert_accessible
 from tests.support.members import new_member
+from tests.support.programs import ROOT
 from tests.support.waiting import wait_for
 
 
@@ -32,3 +36,12 @@ def test_a_nameless_button_is_not_accessible(open_page):
     page.evaluate("document.body.append(document.createElement('button'))")
     with pytest.raises(AssertionError, match="button-name"):
         assert_accessible(page)
+
+
+@pytest.mark.parametrize(("options", "outcome"), [([], "skipped"), (["--no-skips"], "failed")])
+def test_a_missing_program_skips_with_advice_unless_skips_are_forbidden(options, outcome):
+    command = [sys.executable, "-m", "pytest", "-pno:cacheprovider", "tests/test_javascript.py"]
+    done = subprocess.run([*command, *options], env={"PATH": ""}, cwd=ROOT, capture_output=True)
+    assert b"node is missing: `apt install nodejs npm`" in done.stdout
+    assert outcome.encode() in done.stdout.splitlines()[-1]
+    assert done.returncode == len(options)
