@@ -15,9 +15,11 @@ class Config:
     PLAYER_NAME: str = "blockfall.names.from_username"
     PROXY_COUNT: int = 0
     METRICS_TOKEN: str = ""
+    CLOSING_DELETES_USER: bool = False
 
     MESSAGE_BYTES: int = 4096
     MESSAGES_A_SECOND: int = 40
+    BYTES_A_SOCKET: int = 4 * 1024 * 1024
     SOCKETS_A_MEMBER: int = 20
     SOCKETS_AN_ADDRESS: int = 1000
     WATCHERS_A_GAME: int = 300

@@ -14,6 +14,9 @@ game_ended = Signal()
 # Sender: Player. Arguments: player, before, after, and match (None after a rebuild).
 rating_changed = Signal()
 
+# A member has closed their account. Sender: Player. Arguments: player.
+player_closed = Signal()
+
 
 def send_on_commit(signal: Signal, sender: type, **arguments: Any) -> None:
     """Send once the change is safe. A receiver that raises is logged and harms no game."""

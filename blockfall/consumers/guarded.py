@@ -24,15 +24,12 @@ logger = logging.getLogger(__name__)
 
 # A notice ends a socket's rights at once. This catches a lost notice, and a changed password.
 RECHECK_SECONDS = 30
-# daphne buffers without limit for a peer that never reads, so no socket is sent more than this.
-# It is a few whole games' worth, and a client that meets it just connects again.
-MOST_BYTES_SENT = 4 * 1024 * 1024
 
 _places = Places()
 
 
 class GuardedConsumer(AsyncWebsocketConsumer):
-    """Subclasses fill in `opened`, `heard` and `noticed`, and put their undoing on `cleanup`."""
+    """Subclasses fill in `opened`, `heard`, `noticed` and `closed`."""
 
     player: Player | None = None
 
@@ -52,16 +49,26 @@ class GuardedConsumer(AsyncWebsocketConsumer):
     async def heard(self, text: str | None) -> None:
         """A message within the limits has come; None if it was binary."""
 
+    async def closed(self) -> None:
+        """The socket has gone and `cleanup` has run."""
+
     def noticed(self, notice: bus.Notice) -> None:
         """Something was published on the player's topic."""
 
+    @property
+    def is_shut(self) -> bool:
+        return self._is_shut
+
     def deliver(self, text: str) -> None:
         """Send without waiting."""
-        if not self._is_shut:
-            self._outbox.put_nowait(text)
-            self._bytes_sent += len(text)
-            if self._bytes_sent > MOST_BYTES_SENT:
-                self.shut(CloseCode.CONNECT_AGAIN)
+        if self._is_shut:
+            return
+        self._outbox.put_nowait(text)
+        self._bytes_sent += len(text)
+        # daphne buffers without limit for a peer that never reads, and does not say when it does.
+        if self._bytes_sent > config().BYTES_A_SOCKET:
+            metrics.LIMITS_HIT.labels("BYTES_A_SOCKET").inc()
+            self.shut(CloseCode.CONNECT_AGAIN)
 
     def shut(self, code: CloseCode) -> None:
         """Close after what is in the outbox. From now on nothing that it sends is heard."""
@@ -85,6 +92,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         with self.cleanup, suppress(StopConsumer):
             while True:
                 await self.dispatch(await receive())
+        await self.closed()
 
     async def dispatch(self, message: Any) -> None:
         match message["type"]:
@@ -99,18 +107,19 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         self._handshake = Handshake(self.scope)
         try:
             self.player = await query(self._handshake.identify)
-        except (PermissionDenied, Error):
+        except PermissionDenied:
             self._is_shut = True
             await self.close()
             return
+        except Error:
+            # A refused handshake tells a program to give up, which an outage must not.
+            self.shut(CloseCode.CONNECT_AGAIN)
         await self.accept()
         self.cleanup.enter_context(metrics.SOCKETS.track_inprogress())
         self.run_while_open(self._keep_sending())
-        if not self._take_place(self._handshake.address, "SOCKETS_AN_ADDRESS"):
+        if self._is_shut or not self._take_places():
             return
         if self.player:
-            if not self._take_place(self.player.pk, "SOCKETS_A_MEMBER"):
-                return
             topic = bus.player_topic(self.player.pk)
             bus.subscribe(topic, self._take_notice)
             self.cleanup.callback(bus.unsubscribe, topic, self._take_notice)
@@ -131,11 +140,15 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         else:
             await self.heard(text_data)
 
-    def _take_place(self, holder: Hashable, limit: str) -> bool:
-        if not _places.take(holder, getattr(config(), limit)):
-            self.shut_for_limit(limit)
-            return False
-        self.cleanup.callback(_places.give_back, holder)
+    def _take_places(self) -> bool:
+        holders: dict[str, Hashable] = {"SOCKETS_AN_ADDRESS": self._handshake.address}
+        if self.player and self.player.kind != Player.Kind.COMPUTER:  # It has a cap of its own.
+            holders["SOCKETS_A_MEMBER"] = self.player.pk
+        for limit, holder in holders.items():
+            if not _places.take(holder, getattr(config(), limit)):
+                self.shut_for_limit(limit)
+                return False
+            self.cleanup.callback(_places.give_back, holder)
         return True
 
     def _take_notice(self, notice: bus.Notice) -> None:

@@ -1,6 +1,6 @@
 """What a room needs to know from the database."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from django.db.models import OuterRef, Subquery
@@ -12,18 +12,22 @@ from blockfall.rules.duel import Duel, LastPose
 from blockfall.rules.events import CalledOff, Entry, Outcome
 from blockfall.services import log, seats
 
+Ratings = Sequence[RatingShift | None]
+
+_UNRATED: Ratings = (None, None)
+
 
 class Opening(NamedTuple):
     duel: Duel
     player_ids: list[int]
-    ratings: list[RatingShift | None]
+    ratings: Ratings
 
 
 class News(NamedTuple):
     entries: list[Entry]
     holders: list[str]
     poses: list[LastPose | None]
-    ratings: list[RatingShift | None]
+    ratings: Ratings
 
 
 class Glance(NamedTuple):
@@ -38,24 +42,24 @@ def read_opening(match_id: int) -> Opening | None:
         return None
     duel = log.load_duel(match)
     player_ids = list(match.seats.values_list("player_id", flat=True))
-    return Opening(duel, player_ids, read_ratings(match_id) if duel.outcome else [None, None])
+    return Opening(duel, player_ids, read_ratings(match_id) if duel.outcome else _UNRATED)
 
 
 def read_news(match_id: int, after: int) -> News:
     entries = LogEntry.objects.read(match_id, after)
     rows = list(Seat.objects.filter(match_id=match_id))
     has_ended = bool(entries) and isinstance(entries[-1], Outcome | CalledOff)
-    ratings = read_ratings(match_id) if has_ended else [None, None]
+    ratings = read_ratings(match_id) if has_ended else _UNRATED
     return News(entries, [seats.holder(seat) for seat in rows], seats.saved_poses(rows), ratings)
 
 
-def read_ratings(match_id: int) -> list[RatingShift | None]:
+def read_ratings(match_id: int) -> Ratings:
     changes = RatingChange.objects.filter(seat__match_id=match_id).order_by("seat__number")
-    shifts: list[RatingShift | None] = [
+    shifts = [
         RatingShift(round(change.before), round(change.after), change.rating.is_provisional)
         for change in changes
     ]
-    return shifts or [None, None]
+    return shifts or _UNRATED
 
 
 def glance_at(match_ids: Collection[int]) -> dict[int, Glance]:

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from django.db import connection, models
@@ -19,7 +19,7 @@ class Kind(models.TextChoices):
     CALLED_OFF = "called_off", _("end before the start")
 
 
-_KINDS = {
+_KINDS: dict[type[events.Entry], str] = {
     events.Ready: Kind.READY.value,
     events.Place: Kind.PLACE.value,
     events.Hold: Kind.HOLD.value,
@@ -28,7 +28,7 @@ _KINDS = {
     events.Outcome: Kind.END.value,
     events.CalledOff: Kind.CALLED_OFF.value,
 }
-_TYPES: dict[str, Any] = {kind: entry_type for entry_type, kind in _KINDS.items()}
+_TYPES: dict[str, Callable[..., events.Entry]] = {kind: type_ for type_, kind in _KINDS.items()}
 
 
 class Row(NamedTuple):
@@ -65,9 +65,7 @@ def from_row(row: Sequence[Any]) -> events.Entry:
         return events.Place(t, seat, piece, Pose(x, y, r), keys, seen)
     if kind == Kind.DROP:
         return events.Drop(t, seat, piece, Pose(x, y, r))
-    entry: events.Entry
-    entry = _TYPES[kind](t, seat, events.Reason(reason)) if reason else _TYPES[kind](t, seat)
-    return entry
+    return _TYPES[kind](t, seat, events.Reason(reason)) if reason else _TYPES[kind](t, seat)
 
 
 class Numbered(NamedTuple):

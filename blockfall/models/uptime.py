@@ -8,6 +8,7 @@ class Heartbeat(models.Model):
     class Part(models.IntegerChoices):
         WEB = 1, _("web processes")
         SWEEP = 2, _("sweep")
+        COMPUTER = 3, _("computer player")
 
     id = models.PositiveSmallIntegerField(_("part"), primary_key=True, choices=Part)
     at = models.DateTimeField(_("last seen"))

@@ -29,7 +29,7 @@ def beat() -> None:
         return  # Another process has just said so.
     with transaction.atomic():
         heartbeat, _ = Heartbeat.objects.select_for_update().get_or_create(
-            pk=Heartbeat.Part.WEB, defaults={"at": clock.now}
+            pk=Heartbeat.Part.WEB, defaults={"at": clock.now()}
         )
         now = clock.now()
         if now - heartbeat.at > LONGEST_SILENCE:

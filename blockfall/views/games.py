@@ -5,6 +5,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from blockfall.models import Match
+from blockfall.services.controls import controls_of
 from blockfall.services.records import record_of
 from blockfall.views.sockets import socket_path
 
@@ -17,14 +18,16 @@ def game(request: HttpRequest, match_id: int) -> HttpResponse:
     seats = list(match.seats.select_related("player", "rating_change"))
     user_id = request.user.pk
     own = next((s for s in seats if user_id is not None and s.player.user_id == user_id), None)
-    context = {"match": match, "seats": seats, "you": own.number if own else None}
+    context = {
+        "match": match,
+        "seats": seats,
+        "you": own.number if own else None,
+        "controls": controls_of(request.user),
+    }
     if match.is_finished:
         record = {"record": record_of(match, seats)}
         return render(request, "blockfall/replay/replay.html", context | record)
-    live = {
-        "socket_path": socket_path(f"games/{match.pk}/"),
-        "controls": own.player.controls if own else None,
-    }
+    live = {"socket_path": socket_path(f"games/{match.pk}/")}
     return render(request, "blockfall/game/play.html", context | live)
 
 
