@@ -8,10 +8,10 @@ from websockets.exceptions import InvalidStatus
 
 from blockfall.models import LogEntry
 from blockfall.rules.seed import Seed
-from blockfall.services import access
 from tests.support.matches import new_match, players_of
 from tests.support.members import new_member, session_cookie
 from tests.support.sockets import SEED, GameSocket
+from tests.support.web import WebClient
 
 
 @pytest.mark.parametrize("origin", ["http://elsewhere.example", "http://127.0.0.1:1", "null", None])
@@ -97,10 +97,17 @@ def test_the_seed_is_nowhere_until_the_end(site, clock, sit, watch):
     assert browser.get(f"/games/{match.pk}/record.json").json()["seed"] == match.seed
 
 
-def test_a_changed_password_ends_the_sockets_rights(match, sit):
-    socket = sit(match, 0)
-    player = players_of(match)[0]
-    player.user.set_password("something else")
-    player.user.save()
-    access.recheck_sockets(player)
-    assert socket.close_code() == 4401
+def test_logging_out_closes_that_sessions_sockets_and_no_other(site, match, closing, sit):
+    user, browser = players_of(match)[0].user, WebClient(site.url)
+    browser.log_in(user.username)
+    cookie = "; ".join(f"{cookie.name}={cookie.value}" for cookie in browser.cookies)
+    leaving = closing(GameSocket(site, match.pk, cookie=cookie))
+    assert leaving.expect("state")["you"] == 0
+    other_device = closing(GameSocket(site, new_match().pk, user))
+    other_device.expect("state")
+
+    browser.submit("/accounts/logout/")
+
+    assert leaving.close_code() == 4401
+    assert other_device.round_trip()
+    assert closing(GameSocket(site, match.pk, cookie=cookie)).expect("state")["you"] is None

@@ -1,5 +1,7 @@
 """With no page open it is Celery beat, and nothing else, that ends a game."""
 
+from redis import Redis
+
 from blockfall.models import Match
 from blockfall.rules.events import Ready
 from tests.support import sockets
@@ -10,13 +12,15 @@ from tests.support.waiting import wait_for
 
 def test_beat_ends_abandoned_and_forfeited_games(shared_db, redis_server, clock, tmp_path):
     with Deployment(tmp_path, REDIS_URL=redis_server.url) as deployment:
-        worker, web = deployment.worker(), deployment.web()
+        deployment.worker()
+        web = deployment.web()
         deserted, half_ready, unready = start(new_match()), new_match(), new_match()
         write(half_ready, Ready(0, 0))
         clock.advance(63_000)
 
-        # The web process and the worker are at work, the one proven by a game that it clocks.
-        wait_for(lambda: "ready." in worker.log)
+        # The worker waits for tasks, and the web process clocks a game that has a page open.
+        with Redis.from_url(redis_server.url) as redis:
+            wait_for(lambda: any(client["cmd"] == "brpop" for client in redis.client_list()))
         attended = start(new_match())
         with sockets.sit(web, attended, 0) as socket:
             clock.advance(60_000)

@@ -1,7 +1,10 @@
 """The clock drops a piece where it stands, on time, whether its socket is open or gone."""
 
 from blockfall.models import LogEntry, Seat
-from blockfall.rules.pieces import Pose
+from blockfall.rules.pieces import Pose, spawn_pose
+from tests.support.conformance import conformance_record
+from tests.support.matches import new_match, start
+from tests.support.sockets import play
 from tests.support.waiting import wait_for
 
 DEADLINE = 16_500
@@ -96,3 +99,23 @@ def test_moves_that_follow_a_dropped_piece_are_handed_back(match, clock, sit):
     socket.send("place", **following)
     assert [socket.expect("error")["code"] for _ in range(2)] == ["repeated", "out_of_date"]
     assert socket.me["stack"][-2:] == ["....SS....", "...SS....."]
+
+
+def test_overdue_garbage_rises_unseen_and_the_next_move_is_handed_back(clock, sit):
+    known = conformance_record("valid-several-batches-rise")
+    match = start(new_match(seed=known["seed"]))
+    players = [sit(match, 0), sit(match, 1)]
+    events = iter(known["events"])
+    while not any(socket.state["players"][1 - n]["incoming"] for n, socket in enumerate(players)):
+        event = next(events)
+        play([event], players, clock)
+    victim = sit(match, 1 - event["seat"])
+    pose = victim.stack.landing(victim.me["piece"], spawn_pose(victim.me["piece"]))
+    imagined, _ = victim.stack.lock(victim.me["piece"], pose)
+    clock.advance(2000)
+
+    news = victim.place(pose, seen=0)
+    assert news["event"]["seen"] == 1
+    assert "G" in news["player"]["stack"][-1]
+    victim.send("place", **victim.placement(stack=imagined.checksum))
+    assert victim.expect("error")["code"] == "out_of_date"

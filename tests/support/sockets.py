@@ -13,6 +13,7 @@ from tests.support.members import session_cookie
 
 TIMEOUT = 60
 SEED = "03725f73c393c2dbb9401afb91d504250e45a7364ed7a78fe971604cff83b234"
+DROPS_TO_TOP_OUT = 10  # With that seed, from where each piece appears.
 
 
 class GameSocket:
@@ -49,8 +50,8 @@ class GameSocket:
     def send(self, kind, **fields):
         self.connection.send(json.dumps({"type": kind, **fields}))
 
-    def read(self):
-        message = json.loads(self.connection.recv(TIMEOUT))
+    def read(self, timeout=TIMEOUT):
+        message = json.loads(self.connection.recv(timeout))
         self.heard.append(message)
         self._follow(json.loads(json.dumps(message)))
         return message
@@ -137,12 +138,14 @@ def watch(server, match):
 
 
 def play(events, players, clock):
-    """Send a record's events at their times. The frozen clock must stand at the game's start."""
-    starts_at = clock.now_ms()
-    for event in events:
+    """Send a record's events at their times, on a frozen clock."""
+    starts_at = players[0].state["starts_at"]
+    for seq, event in enumerate(events, max(p.state["seq"] for p in players)):
         if wait := starts_at + event["t"] - clock.now_ms():
             clock.advance(wait)
         socket = players[event["seat"]]
+        while socket.state["seq"] < seq:  # A player can have seen only what has reached them.
+            socket.read()
         if event["type"] == "place":
             pose = Pose(event["x"], event["y"], event["r"])
             socket.place(pose, keys=event["keys"], seen=event["seen"])

@@ -1,0 +1,25 @@
+"""The embedded site, killed in the middle of a game."""
+
+from tests.support import sockets
+from tests.support.deployment import Deployment
+from tests.support.matches import new_match, players_of, start, valid_record
+
+
+def test_a_short_outage_resumes_a_game_and_a_long_one_voids_it(shared_db, clock, tmp_path):
+    with Deployment(tmp_path) as deployment:
+        server = deployment.serve()
+        resumed = start(new_match())
+        swallowed = start(new_match(), ago_ms=12_000)
+        with sockets.sit(server, resumed, 0) as before, sockets.sit(server, swallowed, 0):
+            before.hold()
+            before.place()
+            server.kill()
+        clock.advance(8000, outage=True)
+        server.start()
+
+        with sockets.sit(server, resumed, 0) as after:
+            assert (after.me, after.state["next"]) == (before.me, before.state["next"])
+            assert after.place()["event"]["t"] == 8000
+        clock.advance(3000)  # The killed process's lease on the other game lapses.
+        assert valid_record(swallowed)["result"] == {"winner": None, "reason": "void", "t": 16_500}
+        assert [player.rated_games for player in players_of(swallowed)] == [0, 0]
