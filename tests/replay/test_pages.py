@@ -54,6 +54,12 @@ def test_the_rating_change_and_the_secrets_are_shown(client):
     assert f"Commitment{match.commitment} Seed{match.seed}" in text
 
 
+def test_an_unrated_result_says_why(client):
+    text = words(client.get(stored_game("resignation", rated=False).get_absolute_url()).text)
+    assert "A casual game changes no rating." in text
+    assert "1500 →" not in text
+
+
 def test_a_long_game_takes_no_more_queries_than_a_short_one(client):
     counts = []
     for game in ("resignation", "limit-draw"):
