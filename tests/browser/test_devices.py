@@ -16,7 +16,7 @@ navigator.getGamepads = () => [gamepad];
 """
 COUNT_NOTES_AND_SHAKES = """
 window.counts = { start: 0, animate: 0 };
-for (const [type, name] of [[OscillatorNode, "start"], [Element, "animate"]]) {
+for (const [type, name] of [[AudioBufferSourceNode, "start"], [Element, "animate"]]) {
   const original = type.prototype[name];
   type.prototype[name] = function (...given) {
     counts[name]++;

@@ -6,6 +6,7 @@ import { part, setShown, setText } from "../view/elements.js";
 
 /** @typedef {import("./game-link.js").Connection} Connection */
 
+const EVERY_MS = 100;
 const CORRECTION_MS = 6000;
 const ABANDONMENT_NEAR_MS = 20_000;
 const QUIET_CONNECTING_MS = 1500;
@@ -20,6 +21,7 @@ const CLOSINGS = {
 export class Notices {
   #correction = { word: "", until: 0 };
   #openedAt = performance.now();
+  #drawnAt = -Infinity;
   #shown = "";
   #parts;
   #words;
@@ -52,6 +54,8 @@ export class Notices {
   draw(connection, t) {
     const { duel } = connection;
     const { match } = duel;
+    if (t - this.#drawnAt < EVERY_MS && !match?.end) return;
+    this.#drawnAt = t;
     const gameTime = match?.end?.t ?? duel.gameTime(t);
     const seconds = gameTime > 0 ? Math.floor(gameTime / 1000) : 0;
     const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

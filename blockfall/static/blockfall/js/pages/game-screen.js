@@ -19,7 +19,6 @@ export class Screen {
   #root;
   #settings;
   #words;
-  #sound;
   #sides;
   #notices;
   #readyCard;
@@ -33,11 +32,11 @@ export class Screen {
     this.#root = root;
     this.#settings = settings;
     this.#words = words;
-    this.#sound = new Sound(settings);
+    this.sound = new Sound(settings);
     this.#sides = [0, 1].map((seat) => new Side(part(root, `side-${seat}`), seat, settings, words));
     this.#notices = new Notices(root, words, (text) => this.#say(text));
     this.#readyCard = new ReadyCard(part(root, "ready-card"), words, (text) => {
-      this.#sound.play("warning");
+      this.sound.play("warning");
       this.#say(text);
     });
   }
@@ -74,7 +73,7 @@ export class Screen {
     if (!match.end) return;
     const card = part(this.#root, "end-card");
     const { sound, summary } = showEnd(card, match, match.end, this.#words, this.#settings);
-    this.#sound.play(sound);
+    this.sound.play(sound);
     this.#say(summary);
   }
 
@@ -85,17 +84,17 @@ export class Screen {
    */
   tell({ match, seat }, news, t) {
     if (news.type === "move") {
-      this.#sound.play(news.how);
+      this.sound.play(news.how);
     } else if (news.type === "lock") {
       this.#sides[news.seat].showLock(news.lock, t);
-      if (!seat || news.seat === match?.you) this.#sound.playLock(news.lock);
+      if (!seat || news.seat === match?.you) this.sound.playLock(news.lock);
     } else if (news.type === "incoming") {
       const lines = totalLines(seat?.side.player.incoming ?? []);
       if (!lines) return; // It was cancelled on its way.
-      this.#sound.play("incoming");
+      this.sound.play("incoming");
       this.#say(this.#words("incoming", { lines }));
     } else if (!seat?.pilot.isAway) {
-      this.#sound.play("warning");
+      this.sound.play("warning");
       this.#notices.correct(news.cause, t);
     }
   }
@@ -107,7 +106,7 @@ export class Screen {
     this.#counted = number;
     const text = number ? String(number) : this.#words("go");
     for (const side of this.#sides) side.count(text, number ? 1000 : 450);
-    this.#sound.play(number ? "count" : "go");
+    this.sound.play(number ? "count" : "go");
     this.#say(text);
   }
 

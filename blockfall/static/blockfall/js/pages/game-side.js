@@ -15,6 +15,8 @@ const PACE_EVERY_MS = 250;
 const SHORT_OF_TIME_MS = 5000;
 
 export class Side {
+  /** @type {Player | null} Whose totals are shown. */
+  #counted = null;
   #paceShownAt = -Infinity;
   #seat;
   #words;
@@ -65,7 +67,9 @@ export class Side {
       isOut,
     };
     this.#board.draw(scene, t);
-    this.#board.setStats({ level: level(pieces), pieces, rows, sent });
+    if (player !== this.#counted)
+      this.#board.setStats({ level: level(pieces), pieces, rows, sent });
+    this.#counted = player;
     if (match.end || t - this.#paceShownAt >= PACE_EVERY_MS) {
       const stoppedAt = isFinished(player) ? player.appeared_at : match.end?.t;
       const { pps, apm, kpp } = pace(player, stoppedAt ?? duel.gameTime(t));

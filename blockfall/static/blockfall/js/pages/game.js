@@ -57,6 +57,7 @@ function takeSeat() {
     duel.request("ready");
   });
   watchGamepads((button, isDown, t) => {
+    if (isDown) screen.sound.wake();
     const asksReady = isDown && GAMEPAD_READY_BUTTONS.includes(button);
     if (asksReady && duel.phase(t) === "ready") readyButton.click();
   });

@@ -164,9 +164,9 @@ export class Board {
   #drawMeter(incoming) {
     const surface = this.#surfaces.meter;
     const total = totalLines(incoming);
+    if (!surface.begin(incoming.map((batch) => batch.lines).join(), this.#tiles.patterns)) return;
     setText(this.#incoming, total);
     setShown(this.#incoming, total > 0);
-    if (!surface.begin(incoming.map((batch) => batch.lines).join(), this.#tiles.patterns)) return;
     this.#incoming.style.setProperty("--lines", String(Math.min(total, HEIGHT - 1)));
     const gap = surface.snap(0.1);
     let top = HEIGHT;

@@ -9,7 +9,7 @@
 const run = (wave, step, length, ...pitches) =>
   pitches.map((pitch, i) => [wave, pitch, pitch, i * step, length, 0.4]);
 
-/** @type {Record<string, Note[] | undefined>} */
+/** @type {Record<string, Note[]>} */
 // biome-ignore format: one sound a line
 const SOUNDS = {
   shift: [["triangle", 420, 380, 0, 25, 0.2]],
@@ -32,13 +32,40 @@ const SOUNDS = {
 };
 
 /** A repeat that slides across the stack in no time is one sound, not nine at once. */
-const LEAST_GAP_S = 0.025;
+const LEAST_GAP_MS = 25;
+const SAMPLE_RATE = 44_100;
+const FADE_S = 0.04;
+
+/**
+ * Synthesise a sound once, off the main thread, so that playing it costs a frame next to nothing.
+ * @param {Note[]} notes
+ */
+function render(notes) {
+  const seconds = Math.max(...notes.map((note) => note[3] + note[4])) / 1000 + FADE_S;
+  const studio = new OfflineAudioContext(1, Math.ceil(seconds * SAMPLE_RATE), SAMPLE_RATE);
+  for (const [type, from, to, startMs, lengthMs, loudness] of notes) {
+    const start = startMs / 1000;
+    const end = start + lengthMs / 1000;
+    const wave = new OscillatorNode(studio, { type, frequency: from });
+    const level = new GainNode(studio, { gain: 0 });
+    wave.frequency.setValueAtTime(from, start).exponentialRampToValueAtTime(to, end);
+    level.gain
+      .setValueAtTime(0, start)
+      .linearRampToValueAtTime(0.6 * loudness, start + 0.003)
+      .exponentialRampToValueAtTime(0.001, end + FADE_S);
+    wave.connect(level).connect(studio.destination);
+    wave.start(start);
+    wave.stop(end + FADE_S);
+  }
+  return studio.startRendering();
+}
 
 export class Sound {
-  /** @type {AudioContext | null} */
-  #audio = null;
-  /** @type {Map<string, number>} */
-  #playedAt = new Map();
+  /** @type {{audio: AudioContext, output: GainNode} | null} */
+  #speaker = null;
+  /** @type {Map<string, {buffer: AudioBuffer, playedAt: number}>} */
+  #rendered = new Map();
+  #volume = -1;
   #options;
 
   /** @param {{volume: number, muted: boolean}} options Volume is 0-100. May change in place. */
@@ -46,31 +73,25 @@ export class Sound {
     this.#options = options;
     // Browsers allow sound only once the player has done something.
     for (const type of ["keydown", "pointerup"]) {
-      window.addEventListener(type, () => this.#wake(), true);
+      window.addEventListener(type, () => this.wake(), true);
     }
   }
 
   /** @param {string} name Names without a sound are silent. */
   play(name) {
-    const audio = this.#audio;
+    const sound = this.#rendered.get(name);
     const { volume, muted } = this.#options;
-    if (muted || !volume || audio?.state !== "running") return;
-    if (audio.currentTime - (this.#playedAt.get(name) ?? -1) < LEAST_GAP_S) return;
-    this.#playedAt.set(name, audio.currentTime);
-    for (const [type, from, to, startMs, lengthMs, loudness] of SOUNDS[name] ?? []) {
-      const start = audio.currentTime + startMs / 1000;
-      const end = start + lengthMs / 1000;
-      const wave = new OscillatorNode(audio, { type, frequency: from });
-      const level = new GainNode(audio, { gain: 0 });
-      wave.frequency.setValueAtTime(from, start).exponentialRampToValueAtTime(to, end);
-      level.gain
-        .setValueAtTime(0, start)
-        .linearRampToValueAtTime(0.6 * loudness * (volume / 100) ** 2, start + 0.003)
-        .exponentialRampToValueAtTime(0.0001, end + 0.04);
-      wave.connect(level).connect(audio.destination);
-      wave.start(start);
-      wave.stop(end + 0.04);
-    }
+    if (!sound || !this.#speaker || muted || !volume) return;
+    const { audio, output } = this.#speaker;
+    const now = performance.now();
+    if (audio.state !== "running" || now - sound.playedAt < LEAST_GAP_MS) return;
+    sound.playedAt = now;
+    if (volume !== this.#volume) output.gain.value = (volume / 100) ** 2;
+    this.#volume = volume;
+    const source = audio.createBufferSource();
+    source.buffer = sound.buffer;
+    source.connect(output);
+    source.start();
   }
 
   /** @param {{cleared: readonly number[], risen?: readonly unknown[], hardRows?: number}} lock */
@@ -80,9 +101,16 @@ export class Sound {
     if (risen?.length) this.play("rise");
   }
 
-  #wake() {
-    if (!window.AudioContext) return;
-    this.#audio ??= new AudioContext();
-    if (this.#audio.state !== "running") this.#audio.resume();
+  /** Keys and touches do this by themselves; a gamepad has no event to listen to. */
+  wake() {
+    if (!this.#speaker && window.AudioContext) {
+      const audio = new AudioContext();
+      this.#speaker = { audio, output: new GainNode(audio) };
+      this.#speaker.output.connect(audio.destination);
+      for (const [name, notes] of Object.entries(SOUNDS)) {
+        render(notes).then((buffer) => this.#rendered.set(name, { buffer, playedAt: 0 }));
+      }
+    }
+    if (this.#speaker?.audio.state !== "running") this.#speaker?.audio.resume();
   }
 }
