@@ -76,6 +76,14 @@ def test_a_cut_socket_says_so_and_comes_back_with_the_moves_made_meanwhile(join,
     assert player.truth.stack.rows == shown == player.shown_stack()
 
 
+def test_coming_back_without_a_session_asks_to_log_in(join, proxy):
+    player = join(staged.under_way())
+    player.page.context.clear_cookies()
+    proxy.cut()
+    proxy.resume()
+    expect(player.part("notice").get_by_role("link", name="Log in")).to_be_visible()
+
+
 def test_after_a_stall_with_overdue_garbage_later_moves_are_handed_back(join, proxy, site, clock):
     game = staged.under_way(lambda before, after: after.players[0].received > 0)
     player = join(game)

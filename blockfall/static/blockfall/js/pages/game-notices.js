@@ -23,6 +23,7 @@ export class Notices {
   #openedAt = performance.now();
   #drawnAt = -Infinity;
   #shown = "";
+  #isSeated;
   #parts;
   #words;
   #say;
@@ -35,6 +36,7 @@ export class Notices {
   constructor(root, words, say) {
     const names = ["delay", "time", "notice", "notice-text", "take-back", "log-in"];
     this.#parts = Object.fromEntries(names.map((name) => [name, part(root, name)]));
+    this.#isSeated = root.matches(".seated");
     this.#words = words;
     this.#say = say;
   }
@@ -81,6 +83,8 @@ export class Notices {
    */
   #mostPressing({ duel, link: { status }, closeCode }, untilAbandoned, t) {
     if (status === "closed") return CLOSINGS[closeCode] ?? "";
+    // A socket that is opened again after the session has ended only watches.
+    if (this.#isSeated && duel.match?.you === null) return "signed_out";
     if (status === "reconnecting") return status;
     if (status === "connecting") return t - this.#openedAt > QUIET_CONNECTING_MS ? status : "";
     if (t < this.#correction.until) return this.#correction.word;
