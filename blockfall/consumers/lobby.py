@@ -1,5 +1,4 @@
 from contextlib import suppress
-from typing import Any
 from urllib.parse import parse_qs
 
 from django.conf import settings
@@ -34,7 +33,7 @@ class LobbyConsumer(GuardedConsumer):
         self._heard_at = clock.now_ms()
         self._state: messages.State | None = None
         self._lists: dict[str, str] = {}
-        self._has_offer = False
+        self._found: int | None = None
         player = self.player
         hello = (
             messages.Hello(player.name, player.controls) if player else messages.Hello(None, None)
@@ -44,15 +43,14 @@ class LobbyConsumer(GuardedConsumer):
         lobby.enter(self)
         self.cleanup.callback(lobby.leave, self)
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        await super().__call__(scope, receive, send)
+    async def closed(self) -> None:
         if self.player and self.actions:
             with suppress(Error):  # Then the lease ends it.
                 await query(offers.withdraw, self.player, self.token)
 
     @property
     def is_there(self) -> bool:
-        return not self._is_shut and clock.now_ms() - self._heard_at < SILENCE_MS
+        return not self.is_shut and clock.now_ms() - self._heard_at < SILENCE_MS
 
     async def heard(self, text: str | None) -> None:
         self._heard_at = clock.now_ms()
@@ -70,14 +68,12 @@ class LobbyConsumer(GuardedConsumer):
             with translation.override(self.edition.language):
                 await self._answer(request)
 
-    def show_state(self, state: messages.State) -> None:
+    def show_state(self, state: messages.State, found: int | None) -> None:
         if state != self._state:
             self._state = state
             self.deliver(state.encode())
-        if self._has_offer and state.match:
-            self.deliver(messages.Found(state.match).encode())
-        offer = state.offer
-        self._has_offer = offer is not None and offer.here and offer.status != "declined"
+        if found:
+            self._show_found(found)
 
     def show_lists(self, lists: dict[str, str]) -> None:
         for part, message in lists.items():
@@ -98,10 +94,7 @@ class LobbyConsumer(GuardedConsumer):
             self._refuse(request, "try_again", _("The site is in trouble. Try again in a moment."))
         else:
             if match:
-                self._has_offer = False
-                self.deliver(messages.Found(match.pk).encode())
-            elif not isinstance(request, messages.Cancel | messages.Decline):
-                self._has_offer = True
+                self._show_found(match.pk)
         finally:
             self.actions += 1
             self._state = None  # Every action is answered with the state.
@@ -110,17 +103,24 @@ class LobbyConsumer(GuardedConsumer):
     def _refuse(self, request: messages.Action, code: str, detail: str) -> None:
         self.deliver(messages.Error(code, detail, request.kind).encode())
 
+    def _show_found(self, match_id: int) -> None:
+        if match_id != self._found:
+            self._found = match_id
+            self.deliver(messages.Found(match_id).encode())
+
     def _make_room(self) -> None:
         """Idle tabs must not use up the sockets that a member needs for a game."""
-        idle = [
-            page
-            for page in lobby.pages.values()
-            if isinstance(page, LobbyConsumer)
-            and page.player == self.player
-            and not page._has_offer
-        ]
-        if self.player and idle and len(idle) >= config().SOCKETS_A_MEMBER // 2:
+        if self.player is None:
+            return
+        tabs = [page for page in lobby.pages.values() if page.player == self.player]
+        idle = [page for page in tabs if isinstance(page, LobbyConsumer) and page._is_idle]
+        if idle and len(idle) >= config().SOCKETS_A_MEMBER // 2:
             idle[0].shut(CloseCode.TAKEN_OVER)
+
+    @property
+    def _is_idle(self) -> bool:
+        offer = self._state.offer if self._state else None
+        return not self.is_shut and not (offer and offer.here)
 
     def _language(self) -> str:
         asked = parse_qs(self.scope["query_string"].decode("latin-1")).get("language", [""])[0]

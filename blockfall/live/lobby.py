@@ -18,7 +18,8 @@ from blockfall.live.database import query
 from blockfall.models import Player
 from blockfall.models.offer import Offer
 from blockfall.protocol.lobby import Board, State
-from blockfall.services import lobby_lists, offers
+from blockfall.queries.lobby import PARTS, read_lists
+from blockfall.services import offers
 from blockfall.services.survey import tend
 
 logger = logging.getLogger(__name__)
@@ -47,7 +48,7 @@ class Page(Protocol):
     @property
     def is_there(self) -> bool: ...
 
-    def show_state(self, state: State) -> None: ...
+    def show_state(self, state: State, found: int | None) -> None: ...
 
     def show_lists(self, lists: dict[str, str]) -> None: ...
 
@@ -106,7 +107,8 @@ class Lobby:
         for page, player_id, actions in members:
             # What was read while a page acted may be out of date. Another round follows.
             if page.actions == actions and actions % 2 == 0:
-                page.show_state(survey.state_for(player_id, page.token))
+                state = survey.state_for(player_id, page.token)
+                page.show_state(state, survey.found_for(player_id, page.token))
 
         watchers = [page for page in pages if page.is_watching]
         editions = {page.edition for page in watchers}
@@ -120,12 +122,12 @@ class Lobby:
 def _render_lists(
     seeks: Sequence[Offer], editions: Collection[Edition]
 ) -> dict[Edition, dict[str, str]]:
-    context, rendered = lobby_lists.read_lists(seeks), {}
+    context, rendered = read_lists(seeks), {}
     for edition in editions:
         set_script_prefix(edition.script_prefix)
         with translation.override(edition.language):
             rendered[edition] = {
-                part: Board(part, _render(part, context)).encode() for part in lobby_lists.PARTS
+                part: Board(part, _render(part, context)).encode() for part in PARTS
             }
     return rendered
 

@@ -47,6 +47,17 @@ class Migration(migrations.Migration):
                 ("leased_until", models.DateTimeField(editable=False)),
                 ("shown_until", models.DateTimeField(editable=False, null=True)),
                 (
+                    "match",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="blockfall.match",
+                        verbose_name="match",
+                    ),
+                ),
+                (
                     "opponent",
                     models.ForeignKey(
                         blank=True,

@@ -10,7 +10,7 @@ from blockfall.models.player import Player
 
 class OfferQuerySet(models.QuerySet["Offer"]):
     def open(self) -> Self:
-        return self.filter(leased_until__gt=clock.now(), declined=False)
+        return self.filter(leased_until__gt=clock.now(), declined=False, match=None)
 
 
 class Offer(models.Model):
@@ -35,6 +35,10 @@ class Offer(models.Model):
     )
     code = models.CharField(_("invitation code"), max_length=64, blank=True)
     declined = models.BooleanField(_("declined"), default=False)
+    # Kept until that match ends, so that the page which asked for it is the one to go there.
+    match = models.ForeignKey(
+        Match, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("match")
+    )
     created_at = models.DateTimeField(_("made"), default=clock.now)
 
     # The socket that made it. Its process renews the lease for as long as the page speaks.
@@ -54,7 +58,7 @@ class Offer(models.Model):
 
     @property
     def is_open(self) -> bool:
-        return self.leased_until > clock.now() and not self.declined
+        return self.leased_until > clock.now() and not self.declined and not self.match_id
 
     @property
     def terms(self) -> tuple[object, ...]:

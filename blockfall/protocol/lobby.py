@@ -54,11 +54,11 @@ _decoder: msgspec.json.Decoder[Action | Watch | Ping] = msgspec.json.Decoder(Act
 
 def decode(text: str | None) -> Action | Watch | Ping:
     if text is None:
-        raise MalformedError("Messages are JSON text.")
+        raise MalformedError("Send JSON in a text frame.")
     try:
         return _decoder.decode(text)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise MalformedError(str(error)) from None
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise MalformedError(str(error)[:200]) from None
 
 
 Status = Literal["waiting", "away", "playing", "declined"]
@@ -69,6 +69,7 @@ class OwnOffer(Struct, frozen=True):
     kind: str
     rated: bool
     opponent: str | None
+    rematch_of: int | None
     code: str
     status: Status
     here: bool

@@ -1,4 +1,7 @@
+from typing import Any
+
 from django.db import transaction
+from django.db.models import Q
 
 from blockfall.models import Player
 from blockfall.models.block import Block
@@ -11,7 +14,7 @@ def block(player: Player, other: Player) -> None:
     """A challenge between the two ends as if declined. A game that is on goes on."""
     Player.objects.lock(player.pk, other.pk)
     Block.objects.get_or_create(player=player, blocked=other)
-    Offer.objects.filter(player=player, opponent=other).delete()
+    Offer.objects.filter(player=player, opponent=other, match=None).delete()
     Offer.objects.filter(player=other, opponent=player).update(declined=True)
     offers.announce()
 
@@ -19,3 +22,8 @@ def block(player: Player, other: Player) -> None:
 def unblock(player: Player, other: Player) -> None:
     Block.objects.filter(player=player, blocked=other).delete()
     offers.announce()
+
+
+def forget(player: Player, **kwargs: Any) -> None:
+    """Receives `player_closed`."""
+    Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()

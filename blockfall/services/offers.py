@@ -1,5 +1,6 @@
 """Makes, takes and withdraws offers. Each change holds the lock of every player whom it binds."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from enum import StrEnum
 
@@ -57,7 +58,7 @@ def place(offer: Offer) -> Match | None:
     """Make this the player's one offer. If its opponent offers them the same, that is a match."""
     locked = Player.objects.lock(*filter(None, [offer.player_id, offer.opponent_id]))
     player = locked[offer.player_id]
-    _check_is_free(player, rated=offer.rated)
+    _check_is_free(player, offer)
     if offer.opponent_id:
         _check_may_meet(player, locked[offer.opponent_id], rated=offer.rated)
         crossing = Offer.objects.open().filter(
@@ -94,18 +95,20 @@ def accept(player: Player, offer_id: int, *, code: str = "") -> Match:
     if not takeable.exists():
         raise gone()
     player, maker = locked[player.pk], locked[offer.player_id]
-    _check_is_free(player, rated=offer.rated)
+    _check_is_free(player, offer)
     _check_may_meet(player, maker, rated=offer.rated)
     try:
-        return seat(maker, player, offer)
+        return fulfil([offer], maker, player)
     except CannotPlayError:
         raise gone() from None
 
 
-def seat(first: Player, second: Player, offer: Offer) -> Match:
-    """Make the match on the offer's terms, and spend both players' offers. Hold their locks."""
-    match = make_match(first, second, rated=offer.rated, rematch_of=offer.rematch_of)
-    Offer.objects.filter(player__in=[first, second]).delete()
+def fulfil(met: Sequence[Offer], first: Player, second: Player) -> Match:
+    """Make the match that meets these offers, and drop any other. Hold both players' locks."""
+    match = make_match(first, second, rated=met[0].rated, rematch_of=met[0].rematch_of)
+    ids = [offer.pk for offer in met]
+    Offer.objects.filter(pk__in=ids).update(match=match)
+    Offer.objects.filter(player__in=[first, second]).exclude(pk__in=ids).delete()
     return match
 
 
@@ -120,7 +123,7 @@ def decline(player: Player, offer_id: int) -> None:
 def withdraw(player: Player, socket: str | None = None) -> None:
     """With a `socket`, only if that one made the offer."""
     Player.objects.lock(player.pk)
-    held = Offer.objects.filter(player=player)
+    held = Offer.objects.filter(player=player, match=None)
     if (held.filter(socket=socket) if socket else held).delete()[0]:
         announce()
 
@@ -129,9 +132,11 @@ def announce() -> None:
     bus.publish_on_commit(TOPIC, {"kind": "changed"})
 
 
-def _check_is_free(player: Player, *, rated: bool) -> None:
+def _check_is_free(player: Player, offer: Offer) -> None:
+    if offer.kind == Offer.Kind.SEEK and not player.is_member:
+        raise RefusedError(Refusal.CANNOT_PLAY, _("Bots play by challenge only."))
     try:
-        check_can_play(player, rated=rated)
+        check_can_play(player, rated=offer.rated)
     except CannotPlayError as error:
         raise RefusedError(Refusal.CANNOT_PLAY, str(error)) from None
     if wait := no_shows.wait_for(player):

@@ -53,7 +53,7 @@ def pair(first: Offer, second: Offer) -> Match | None:
     if not both_open or Block.objects.between(first.player, second.player).exists():
         return None
     try:
-        return offers.seat(first.player, second.player, first)
+        return offers.fulfil([first, second], first.player, second.player)
     except CannotPlayError as error:
         offers.withdraw(error.player)
         return None

@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 
 from blockfall.models import Match, Player, Seat
 from blockfall.models.offer import Offer
-from blockfall.services import offers
+from blockfall.services import computer, offers
+from blockfall.services.matches import CannotPlayError
 
 LONGEST_SERIES = 500
 
@@ -17,6 +18,8 @@ def offer_rematch(player: Player, socket: str, match_id: int) -> Match | None:
     if match is None:
         raise offers.RefusedError(offers.Refusal.GONE, _("You have finished no such game."))
     opponent = match.seats.exclude(player=player).get().player
+    if opponent.kind == Player.Kind.COMPUTER:
+        return _rematch_computer(player, match)
     Player.objects.lock(player.pk, opponent.pk)
     if Match.objects.filter(rematch_of=match).exists():
         raise offers.RefusedError(offers.Refusal.GONE, _("This game has had its rematch."))
@@ -47,3 +50,10 @@ def running_score(match: Match, first: Player, second: Player) -> tuple[float, f
             if score is not None and not annulled:
                 scores.append(score)
     return sum(scores), len(scores) - sum(scores)
+
+
+def _rematch_computer(player: Player, match: Match) -> Match:
+    try:
+        return computer.rematch(player, match)
+    except CannotPlayError as error:
+        raise offers.RefusedError(offers.Refusal.CANNOT_PLAY, str(error)) from None

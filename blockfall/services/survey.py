@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from blockfall import clock
-from blockfall.models import Seat
+from blockfall.models import Match, Seat
 from blockfall.models.block import Block
 from blockfall.models.offer import Offer
 from blockfall.protocol.lobby import Incoming, OwnOffer, State, Status
@@ -43,7 +43,7 @@ class Survey:
 
     def state_for(self, player_id: int, socket: str) -> State:
         match, offer = self._matches.get(player_id), self.offers.get(player_id)
-        is_shown = offer and (offer.socket == socket or offer.is_open)
+        is_shown = offer and not match and (offer.socket == socket or offer.is_open)
         return State(
             match=match,
             offer=self._describe(offer, socket) if offer and is_shown else None,
@@ -51,11 +51,16 @@ class Survey:
             hidden=sorted(self._hidden.get(player_id, ())),
         )
 
+    def found_for(self, player_id: int, socket: str) -> int | None:
+        """The match that an offer of this very socket has become."""
+        offer = self.offers.get(player_id)
+        return offer.match_id if offer and offer.socket == socket else None
+
     def _is_dead(self, offer: Offer) -> bool:
         player = offer.player
-        is_forgotten = offer.leased_until + _FORGOTTEN_AFTER < clock.now()
+        is_forgotten = not offer.match_id and offer.leased_until + _FORGOTTEN_AFTER < clock.now()
         is_barred = player.is_suspended or player.closed_at is not None
-        return is_forgotten or is_barred or player.pk in self._matches
+        return is_forgotten or is_barred or offer.match_id != self._matches.get(player.pk)
 
     def _describe(self, offer: Offer, socket: str) -> OwnOffer:
         status: Status = "waiting"
@@ -65,15 +70,22 @@ class Survey:
             status = "playing"
         elif offer.opponent and not _has_reached(offer):
             status = "away"
-        opponent = offer.opponent.name if offer.opponent else None
-        here = offer.socket == socket
-        return OwnOffer(offer.pk, offer.kind, offer.rated, opponent, offer.code, status, here)
+        return OwnOffer(
+            id=offer.pk,
+            kind=offer.kind,
+            rated=offer.rated,
+            opponent=offer.opponent.name if offer.opponent else None,
+            rematch_of=offer.rematch_of_id,
+            code=offer.code,
+            status=status,
+            here=offer.socket == socket,
+        )
 
 
 def tend(sockets: Collection[str], player_ids: Collection[int]) -> Survey:
     """A process's round, given the pages that it has just heard from: renew, tidy and pair."""
     survey = Survey()
-    standing = survey.offers.values()
+    standing = [offer for offer in survey.offers.values() if not offer.match_id]
     until = clock.now() + offers.LEASE
     renew_before = until - offers.LEASE / 4
     held = [o for o in standing if o.socket in sockets and o.leased_until < renew_before]
@@ -88,7 +100,8 @@ def tend(sockets: Collection[str], player_ids: Collection[int]) -> Survey:
         with transaction.atomic():
             _unlocked([offer.pk for offer in held]).update(leased_until=until)
             _unlocked([offer.pk for offer in shown]).update(shown_until=until)
-            _unlocked(survey.dead).delete()
+            # One that was fulfilled between the survey's two reads only seemed dead.
+            _unlocked(survey.dead).exclude(match__in=Match.objects.unfinished()).delete()
         survey = Survey()
     return Survey() if pairing.pair_all(survey.seeks, survey.kept_apart) else survey
 

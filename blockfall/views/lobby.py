@@ -6,8 +6,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from blockfall.models import Match, Player
+from blockfall.queries.lobby import read_lists
 from blockfall.services import invites, no_shows
-from blockfall.services.lobby_lists import read_lists
 from blockfall.services.survey import Survey
 
 # A four, about to go down the open column. Lower case is the ghost.

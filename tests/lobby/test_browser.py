@@ -1,16 +1,162 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.support.matches import new_player
+from blockfall.models import Match
+from blockfall.models.offer import Offer
+from blockfall.services import offers
+from blockfall.services.matches import current_match
+from tests.lobby.scenes import ODD_NAMES, player_with, resign, seeking
+from tests.support.browser import assert_accessible
+from tests.support.matches import new_match, new_player, players_of, resigned_match, start
+from tests.support.members import PASSWORD
+from tests.support.waiting import wait_for
 
 GAME = re.compile(r"/games/\d+/$")
 
+# Headless Chromium never hides a tab.
+SET_HIDDEN = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+COUNT_NOTES = """
+window.notes = 0;
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (at) { window.notes++; start.call(this, at); };
+"""
+KEEP_SOCKETS = """
+window.sockets = [];
+window.WebSocket = class extends WebSocket {
+  constructor(url) { super(url); window.sockets.push(this); }
+};
+"""
 
-def test_pair(open_page):
-    pages = [open_page(new_player().user) for _ in range(2)]
-    for page in pages:
-        page.goto("/")
-        page.get_by_role("button", name="Play rated").click()
-    for page in pages:
-        expect(page).to_have_url(GAME)
+
+@pytest.fixture(autouse=True)
+def _no_offers_and_no_hurry(site, clock):
+    clock.freeze()
+    Offer.objects.all().delete()
+
+
+@pytest.fixture
+def visit(open_page):
+    def visit(player, url="/", script="", **options):
+        page = open_page(player and player.user, **options)
+        page.add_init_script(script)
+        page.goto(url)
+        return page
+
+    return visit
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_play_rated_calls_a_hidden_tab_and_the_lobby_follows_the_game(visit, ann, ben):
+    first, second = visit(ann, script=COUNT_NOTES), visit(ben)
+    press(first, "Play rated")
+    expect(first.get_by_text("Looking for a rated game")).to_be_visible()
+    expect(second.locator('[data-list="waiting"]')).to_contain_text(ann.name)
+    assert_accessible(first)
+
+    first.evaluate(SET_HIDDEN, True)
+    press(second, "Play rated")
+    expect(second).to_have_url(GAME)
+    expect(first).to_have_title(re.compile("Game found!"))
+    first.wait_for_function("() => window.notes > 0")
+    first.evaluate(SET_HIDDEN, False)
+    expect(first).to_have_url(second.url)
+
+    first.goto("/")
+    expect(first.locator('[data-list="playing"]')).to_contain_text(ben.name)
+    way_back = first.get_by_role("link", name="Back to your game")
+    expect(way_back).to_have_attribute("href", second.url)
+    resign(current_match(ann), 0)
+    expect(way_back).to_be_hidden()
+    expect(first.get_by_role("button", name="Play rated")).to_be_visible()
+
+
+def test_a_seek_outlasts_a_broken_link_but_not_its_page(visit, ann):
+    page = visit(ann, script=KEEP_SOCKETS)
+    press(page, "Casual")
+    expect(page.get_by_text("Looking for a casual game")).to_be_visible()
+    socket = Offer.objects.get().socket
+    page.evaluate("sockets[0].close(4001)")
+    wait_for(lambda: Offer.objects.exclude(socket=socket).filter(rated=False).exists())
+    page.goto("/rules/")
+    wait_for(lambda: not Offer.objects.exists())
+
+
+def test_a_challenge_from_a_profile_reaches_another_page_as_text(visit, ben):
+    odd = player_with(name=ODD_NAMES[0])
+    challenged, challenger = visit(ben, "/rules/"), visit(odd, ben.get_absolute_url())
+    press(challenger, "Challenge: casual")
+    expect(challenged.locator("#lobby-notices")).to_contain_text(odd.name)
+    press(challenged, "Decline")
+    expect(challenger.get_by_text(re.compile("declined"))).to_be_visible()
+
+    press(challenger, "Challenge: rated")
+    press(challenged, "Accept")
+    expect(challenger).to_have_url(GAME)
+    expect(challenged).to_have_url(challenger.url)
+    assert current_match(ben).rated
+
+
+def test_an_invitation_survives_sign_up(visit, ann):
+    host = visit(ann)
+    host.get_by_label("Member to challenge").fill("nobody at all")
+    press(host, "Challenge")
+    expect(host.get_by_text("No member has that name.")).to_be_visible()
+    press(host, "Invite by link")
+    link = host.get_by_label("Invitation link")
+    expect(link).to_be_visible()
+
+    guest = visit(None, link.input_value(), phone=True)
+    guest.get_by_role("link", name="Accept the invitation").click()
+    guest.get_by_label("Username").fill("newcomer")
+    guest.get_by_label("Password", exact=True).fill(PASSWORD)
+    press(guest, "Sign up")
+    press(guest, "Accept the invitation")
+    expect(host).to_have_url(GAME)
+    expect(guest).to_have_url(host.url)
+    assert [player.name for player in players_of(current_match(ann))] == [ann.name, "newcomer"]
+
+
+def test_a_game_is_undisturbed_and_ends_with_a_rematch_and_the_score(visit, ann, ben):
+    match = start(new_match(ann, ben))
+    first, second = (visit(p, match.get_absolute_url(), KEEP_SOCKETS) for p in (ann, ben))
+    press(second, "Resign")
+    assert not first.evaluate("sockets.some(({ url }) => url.includes('lobby'))")
+    press(second, "Yes, resign")
+    expect(first.locator(".rematch-score b")).to_have_text("1 \N{EN DASH} 0")
+
+    press(second, "Rematch")
+    expect(first.get_by_text(re.compile("wants another rated game"))).to_be_visible()
+    press(first, "Rematch")
+    again = wait_for(lambda: Match.objects.filter(rematch_of=match).first())
+    for page in (first, second):
+        expect(page).to_have_url(re.compile(f"{again.get_absolute_url()}$"))
+    resign(again, players_of(again).index(ben))
+    expect(first.locator(".rematch-score b")).to_have_text("0 \N{EN DASH} 2")
+
+
+def test_long_names_fit_a_phone_and_a_seek_can_be_joined(visit, ann):
+    long_name = player_with(name=ODD_NAMES[3])
+    resigned_match(long_name), new_match(player_with(name=ODD_NAMES[2]))
+    seeking(long_name)
+    offers.challenge(player_with(name="M" * 150), "page", ann.name, rated=False)
+    blocked = new_player()
+    page = visit(ann, blocked.get_absolute_url(), phone=True)
+    press(page, "Decline")
+    press(page, "Block")
+    expect(page.get_by_role("button", name="Unblock")).to_be_visible()
+    seeking(blocked, rated=False)
+
+    page.goto("/")
+    expect(page.locator("[data-seek]:visible")).to_have_count(1)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert_accessible(page)
+    press(page, f"Join {long_name.name}")
+    expect(page).to_have_url(GAME)

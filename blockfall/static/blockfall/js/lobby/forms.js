@@ -10,7 +10,14 @@ export function connectForms(ask) {
     const { rated, offer, match, name, code } = Object.fromEntries(
       new FormData(form, event.submitter),
     );
-    ask({ type, rated: rated === "true", offer: offer && +offer, match: match && +match, name, code });
+    ask({
+      type,
+      rated: rated === "true",
+      offer: offer && +offer,
+      match: match && +match,
+      name,
+      code,
+    });
   });
   // They start disabled, so that no press is lost while this script loads.
   for (const button of document.querySelectorAll("form[data-request] button")) {

@@ -8,6 +8,7 @@ import { Link } from "../net/link.js";
  * @property {"seek" | "challenge" | "invite" | "rematch"} kind
  * @property {boolean} rated
  * @property {string | null} opponent
+ * @property {number | null} rematch_of
  * @property {string} code
  * @property {"waiting" | "away" | "playing" | "declined"} status
  * @property {boolean} here Whether this page made it.
@@ -25,6 +26,11 @@ import { Link } from "../net/link.js";
 
 const OFFERING = ["seek", "challenge", "invite", "join", "rematch"];
 
+/** @param {Offer} offer */
+function requestFor({ kind, rated, opponent, rematch_of }) {
+  return { type: kind, rated, name: opponent ?? undefined, match: rematch_of ?? undefined };
+}
+
 export class Line {
   /** @type {State} */
   state = { match: null, offer: null, challenges: [], hidden: [] };
@@ -32,8 +38,8 @@ export class Line {
   #listeners = new Map();
   /** @type {Request | null} What the member asked for while there was no connection. */
   #unsent = null;
-  /** @type {Request[]} The request behind this page's offer, then any not yet answered. */
-  #offered = [];
+  /** @type {Request | null} What would make this page's offer again. */
+  #wish = null;
   #isResuming = false;
   #link;
 
@@ -57,7 +63,7 @@ export class Line {
   /** Ends this page's offer for good. */
   close() {
     this.#unsent = null;
-    this.#offered = [];
+    this.#wish = null;
     this.#link.close();
   }
 
@@ -76,41 +82,38 @@ export class Line {
 
   /** @param {Request} request */
   ask(request) {
-    if (request.type === "cancel") this.#offered = [];
+    if (request.type === "cancel") this.#wish = null;
     if (!this.#link.send(request)) this.#unsent = request;
-    else if (OFFERING.includes(request.type)) this.#offered = [...this.#offered.slice(-1), request];
+    else if (OFFERING.includes(request.type)) this.#wish = request;
   }
 
   /** @param {any} message */
   #receive(message) {
-    if (message.type === "error" && OFFERING.includes(message.request)) this.#offered.pop();
-    if (message.type === "found") this.#offered = [];
+    if (message.type === "state") return this.#takeState(message);
+    if (message.type === "found") this.#wish = null;
     if (message.type === "hello") this.#greet();
-    const before = this.state.offer;
-    if (message.type === "state") this.state = message;
     this.#tell(message);
-    if (message.type === "state" && this.#isResuming) this.#resume(before);
   }
 
   #greet() {
     const unsent = this.#unsent;
-    const { offer } = this.state;
     this.#unsent = null;
-    this.#isResuming = !unsent && Boolean(offer?.here) && offer?.status !== "declined";
+    this.#isResuming = !unsent || !OFFERING.includes(unsent.type);
     if (unsent) this.ask(unsent);
   }
 
-  /**
-   * The offer ended with the old socket, unless it became a match or another tab has made one.
-   * @param {Offer | null} before
-   */
-  #resume(before) {
+  /** @param {State & {type: "state"}} state */
+  #takeState(state) {
+    const { match, offer } = state;
+    const interrupted = this.#isResuming ? this.#wish : null;
+    const isReplaced = offer !== null && offer.id !== this.state.offer?.id;
     this.#isResuming = false;
-    const { match, offer } = this.state;
-    const request = this.#offered.pop();
-    if (!request) return;
-    if (match) this.#receive({ type: "found", match });
-    else if (!offer || offer.id === before?.id) this.ask(request);
+    this.#wish = offer?.here && offer.status !== "declined" ? requestFor(offer) : null;
+    this.state = state;
+    this.#tell(state);
+    // The offer ended with the old socket, unless it became a match or another tab has made one.
+    if (interrupted && match) this.#tell({ type: "found", match });
+    else if (interrupted && !isReplaced) this.ask(interrupted);
   }
 
   /** @param {{type: string} & Record<string, unknown>} message */

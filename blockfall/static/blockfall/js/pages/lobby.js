@@ -25,7 +25,10 @@ function showList({ part: name, html }) {
   const controls = () => [...list.querySelectorAll(/** @type {"a"} */ ("a, button"))];
   const focused = controls().find((control) => control === document.activeElement);
   list.innerHTML = html;
-  if (focused) controls().find((control) => control.isEqualNode(focused))?.focus({ preventScroll: true });
+  if (focused)
+    controls()
+      .find((control) => control.isEqualNode(focused))
+      ?.focus({ preventScroll: true });
   markSeeks();
 }
 
@@ -47,4 +50,7 @@ function showState({ match, offer }) {
 line.on("hello", () => line.watch());
 line.on("board", showList);
 line.on("state", showState);
-line.on("error", ({ code }) => code === "must_wait" && root.querySelector('[data-part="wait"]')?.remove());
+line.on(
+  "error",
+  ({ code }) => code === "must_wait" && root.querySelector('[data-part="wait"]')?.remove(),
+);

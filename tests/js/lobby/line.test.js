@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Line } from "../../../blockfall/static/blockfall/js/lobby/line.js";
+
+const SEEK = { type: "seek", rated: true };
+const OFFER = { id: 1, kind: "seek", rated: true, status: "waiting", here: true };
+
+/** A line on sockets that the test speaks for. */
+function setUp(t) {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const scene = { socket: null, sent: [], found: [] };
+  scene.line = new Line(() => {
+    const send = (text) => text.includes('"ping"') || scene.sent.push(JSON.parse(text));
+    scene.socket = { OPEN: 1, readyState: 0, send, close() {} };
+    return scene.socket;
+  });
+  scene.tell = (message) => scene.socket.onmessage({ data: JSON.stringify(message) });
+  scene.state = (changes) => scene.tell({ type: "state", match: null, offer: null, ...changes });
+  scene.open = () => {
+    scene.socket.readyState = 1;
+    scene.socket.onopen();
+    scene.tell({ type: "hello" });
+  };
+  scene.drop = () => {
+    scene.socket.onclose({ code: 1006 });
+    scene.sent.length = 0;
+  };
+  scene.reopen = () => {
+    t.mock.timers.tick(1000);
+    scene.open();
+  };
+  scene.line.on("found", ({ match }) => scene.found.push(match));
+  scene.line.connect();
+  return scene;
+}
+
+function seeking(t) {
+  const scene = setUp(t);
+  scene.open();
+  scene.line.ask(SEEK);
+  scene.state({ offer: OFFER });
+  return scene;
+}
+
+test("a press before the socket opens is sent once it does", (t) => {
+  const scene = setUp(t);
+  scene.line.ask(SEEK);
+  scene.open();
+  scene.state({});
+  assert.deepEqual(scene.sent, [SEEK]);
+});
+
+for (const [what, state, sent, found] of [
+  ["is made again", {}, [SEEK], []],
+  ["is taken over from the old socket", { offer: { ...OFFER, here: false } }, [SEEK], []],
+  ["gives way to another tab's", { offer: { ...OFFER, id: 2, here: false } }, [], []],
+  ["leads to the match that it became", { match: 7 }, [], [7]],
+]) {
+  test(`after a reconnect the offer ${what}`, (t) => {
+    const scene = seeking(t);
+    scene.drop();
+    scene.reopen();
+    scene.state(state);
+    assert.deepEqual([scene.sent, scene.found], [sent, found]);
+  });
+}
+
+test("the offer outlasts two breaks in a row", (t) => {
+  const scene = seeking(t);
+  for (const _ of [1, 2]) {
+    scene.drop();
+    scene.reopen();
+    scene.state({});
+  }
+  assert.deepEqual(scene.sent, [SEEK]);
+});
+
+test("a refused request does not take the offer's place", (t) => {
+  const scene = seeking(t);
+  for (const name of ["nobody", "no one"]) {
+    scene.line.ask({ type: "challenge", name });
+    scene.tell({ type: "error", request: "challenge" });
+    scene.state({ offer: OFFER });
+  }
+  scene.drop();
+  scene.reopen();
+  scene.state({});
+  assert.deepEqual(scene.sent, [SEEK]);
+});
+
+for (const [how, offer] of [
+  ["declined", { ...OFFER, status: "declined" }],
+  ["cancelled in another tab", null],
+]) {
+  test(`an offer that was ${how} is not made again`, (t) => {
+    const scene = seeking(t);
+    scene.state({ offer });
+    scene.drop();
+    scene.reopen();
+    scene.state({});
+    assert.deepEqual(scene.sent, []);
+  });
+}
+
+test("a cancel during a break holds", (t) => {
+  const scene = seeking(t);
+  scene.drop();
+  scene.line.ask({ type: "cancel" });
+  scene.reopen();
+  scene.state({});
+  assert.deepEqual(scene.sent, [{ type: "cancel" }]);
+});
+
+test("a press that was lost with the link is sent again", (t) => {
+  const scene = setUp(t);
+  scene.open();
+  scene.state({});
+  scene.line.ask(SEEK);
+  scene.drop();
+  scene.reopen();
+  scene.state({});
+  assert.deepEqual(scene.sent, [SEEK]);
+});

@@ -1,0 +1,120 @@
+"""What the lobby's tests set up again and again."""
+
+import json
+from contextlib import contextmanager
+from itertools import count
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from blockfall import clock
+from blockfall.models import Player
+from blockfall.models.offer import Offer
+from blockfall.rules.events import Ready
+from blockfall.rules.timing import READY_MS
+from blockfall.services import log, offers
+from tests.support.matches import new_match, new_player, write
+from tests.support.members import session_cookie
+from tests.support.sockets import TIMEOUT
+
+ODD_NAMES = ['<img src=x onerror="alert(1)">', 'O\'Neil & "Co" {name}', "\u202eשלום", "W" * 150]
+
+
+def player_with(**fields):
+    player = new_player()
+    Player.objects.filter(pk=player.pk).update(**fields)
+    player.refresh_from_db()
+    return player
+
+
+def seeking(player, rated=True, socket="page"):
+    offers.seek(player, socket, rated=rated)
+    return Offer.objects.get(player=player)
+
+
+def challenging(player, other, rated=False):
+    offers.challenge(player, "page", other.name, rated=rated)
+    return Offer.objects.get(player=player)
+
+
+def resign(match, seat):
+    write(match, log.load_duel(match).resign(seat, clock.now_ms()))
+    return match
+
+
+def no_show(player, other_is_ready=True):
+    """A match that has just ended because `player` never pressed Ready."""
+    match = new_match(player)
+    match.created_at = clock.from_ms(clock.now_ms() - READY_MS)
+    match.save(update_fields=["created_at"])
+    if other_is_ready:
+        write(match, Ready(0, 1))
+    log.append(match.pk, log.load_duel(match).advance(clock.now_ms()))
+    match.refresh_from_db()
+    return match
+
+
+@contextmanager
+def refused(code):
+    with pytest.raises(offers.RefusedError) as caught:
+        yield caught
+    assert caught.value.code == code
+
+
+class LobbySocket:
+    """A real lobby socket. It pings while it is being read, as a page does all the time."""
+
+    def __init__(self, server, player=None, headers=None, query=""):
+        cookie = {"Cookie": session_cookie(player.user)} if player else {}
+        self._opening = connect(
+            f"{server.ws_url}/ws/lobby/{query}",
+            origin=server.url,
+            additional_headers=headers or cookie,
+            open_timeout=TIMEOUT,
+            close_timeout=1,
+            max_queue=None,
+            proxy=None,
+        )
+        self.connection = self._opening.__enter__()
+        self.heard = []
+        self._ping_ids = count()
+        self.hello = self.expect("hello")
+
+    def close(self):
+        self._opening.__exit__(None, None, None)
+
+    def send(self, kind, **fields):
+        self.connection.send(json.dumps({"type": kind, **fields}))
+
+    def expect(self, kind, where=lambda message: True):
+        silences = 0
+        while silences < TIMEOUT:
+            try:
+                message = json.loads(self.connection.recv(1))
+            except TimeoutError:
+                silences += 1
+                self.send("ping", id=next(self._ping_ids))
+                continue
+            self.heard.append(message)
+            if message["type"] == kind and where(message):
+                return message
+            assert message["type"] != "error", message
+        raise TimeoutError(f"No such {kind} in {self.heard}")
+
+    def offer(self, kind, **fields):
+        self.send(kind, **fields)
+        return self.expect("state", lambda state: state["offer"] and state["offer"]["here"])[
+            "offer"
+        ]
+
+    def expect_challenge(self):
+        return self.expect("state", lambda state: state["challenges"])["challenges"][0]
+
+    def expect_list(self, part, where):
+        return self.expect("board", lambda board: board["part"] == part and where(board["html"]))
+
+    def close_code(self):
+        with pytest.raises(ConnectionClosed) as closed:
+            self.expect("nothing")
+        return closed.value.rcvd.code
