@@ -2,7 +2,9 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
+from django.dispatch import receiver
 
+from blockfall import signals
 from blockfall.models import Player
 from blockfall.models.block import Block
 from blockfall.models.offer import Offer
@@ -24,6 +26,6 @@ def unblock(player: Player, other: Player) -> None:
     offers.announce()
 
 
+@receiver(signals.player_closed)
 def forget(player: Player, **kwargs: Any) -> None:
-    """Receives `player_closed`."""
     Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()

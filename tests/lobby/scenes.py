@@ -18,7 +18,7 @@ from tests.support.matches import new_match, new_player, write
 from tests.support.members import session_cookie
 from tests.support.sockets import TIMEOUT
 
-ODD_NAMES = ['<img src=x onerror="alert(1)">', 'O\'Neil & "Co" {name}', "\u202eשלום", "W" * 150]
+ODD_NAMES = ['<img src=x onerror="alert(1)">', 'O\'Neil & "Co" {name}', "\u202eשלם", "W" * 150]
 
 
 def player_with(**fields):
