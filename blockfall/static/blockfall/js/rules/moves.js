@@ -75,8 +75,8 @@ export function legalPlacements(stack, piece) {
 }
 
 /**
- * The poses on a shortest way from where the piece appears to a reachable pose, both included.
- * It turns first and falls last, where it can.
+ * The poses on a way from where the piece appears to a reachable pose, both included.
+ * It turns and slides as high up as it can, as a player would.
  * @param {Stack} stack
  * @param {Piece} piece
  * @param {Pose} pose
@@ -90,25 +90,32 @@ export function route(stack, piece, pose) {
 }
 
 /**
- * The way to every pose that some series of moves leads to, breadth first.
+ * The way to every pose that some series of moves leads to, a row at a time.
  * @param {Stack} stack
  * @param {Piece} piece
  */
 function search(stack, piece) {
   /** @type {Map<number, Way>} */
   const ways = new Map();
+  /** @type {Way[][]} */
+  const rows = Array.from({ length: HEIGHT }, () => []);
   /** @type {(pose: Pose | null, from: Way | null) => void} */
   const reach = (pose, from) => {
-    if (pose && !ways.has(keyOf(pose))) ways.set(keyOf(pose), { pose, from });
+    if (!pose || ways.has(keyOf(pose))) return;
+    const way = { pose, from };
+    ways.set(keyOf(pose), way);
+    rows[pose.y].push(way);
   };
   reach(shift(stack, piece, spawnPose(piece), 0, 0), null);
-  // A map is walked in order of insertion, late additions included: it is its own queue.
-  for (const way of ways.values()) {
-    reach(turn(stack, piece, way.pose, CLOCKWISE), way);
-    reach(turn(stack, piece, way.pose, ANTICLOCKWISE), way);
-    reach(shift(stack, piece, way.pose, -1, 0), way);
-    reach(shift(stack, piece, way.pose, 1, 0), way);
-    reach(shift(stack, piece, way.pose, 0, 1), way);
+  for (const row of rows) {
+    // The row grows while it is walked: it is its own queue.
+    for (const way of row) {
+      reach(turn(stack, piece, way.pose, CLOCKWISE), way);
+      reach(turn(stack, piece, way.pose, ANTICLOCKWISE), way);
+      reach(shift(stack, piece, way.pose, -1, 0), way);
+      reach(shift(stack, piece, way.pose, 1, 0), way);
+      reach(shift(stack, piece, way.pose, 0, 1), way);
+    }
   }
   return ways;
 }
