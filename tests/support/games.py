@@ -111,7 +111,7 @@ def choose_move(rng, style, game, seat, t):
     if rng.random() < style.blunders:
         pose = rng.choice(poses)
     else:
-        pose = min(poses, key=lambda pose: _cost(style, player.stack, player.piece, pose))
+        pose = min(poses, key=lambda pose: placement_cost(style, player.stack, player.piece, pose))
     seen = player.least_seen(t) if rng.random() < style.lag else player.received
     return Place(t, seat, player.piece, pose, keys=rng.choice([0, 1, 2, 3, 3, 4, 5]), seen=seen)
 
@@ -122,7 +122,7 @@ def _next_act(rng, style, player):
     return player.appeared_at + rng.randint(style.pace_ms // 2, style.pace_ms * 3 // 2)
 
 
-def _cost(style, stack, piece, pose):
+def placement_cost(style, stack, piece, pose):
     after, cleared = stack.lock(piece, pose)
     columns = ["".join(column).lstrip(EMPTY) for column in zip(*after.rows, strict=True)]
     heights = [len(column) for column in columns]
