@@ -34,7 +34,7 @@ class RefusedError(Exception):
 def socket_root(url: str) -> str:
     """Where the sockets are, given the lobby's address. Raises `ValueError`."""
     parts = urlsplit(url)
-    if parts.scheme not in _SCHEMES or not parts.hostname or parts.port == 0:
+    if parts.scheme not in _SCHEMES or not parts.hostname or parts.username or parts.port == 0:
         raise ValueError(url)
     return f"{_SCHEMES[parts.scheme]}://{parts.netloc}{parts.path.rstrip('/')}/ws/"
 
@@ -61,7 +61,7 @@ class Site:
         """`roots` come from `socket_root`, and all lead to the same site."""
         self._roots = deque(roots)
         self.is_reachable = False  # As of the latest try.
-        self._complaint = ""
+        self._has_complained = False
 
     async def attend(
         self, route: str, token: str, converse: Callable[[Link], Awaitable[None]]
@@ -75,7 +75,7 @@ class Site:
             root, began, code = self._roots[0], loop.time(), None
             try:
                 async with self._open(root + route, token) as connection:
-                    self.is_reachable, self._complaint = True, ""
+                    self.is_reachable, self._has_complained = True, False
                     await converse(Link(connection))
                     return None
             except ConnectionClosed as closed:
@@ -104,8 +104,9 @@ class Site:
         self.is_reachable = False
         if isinstance(error, InvalidStatus) and error.response.status_code == HTTPStatus.FORBIDDEN:
             raise RefusedError(f"{root} refused the token.") from None
-        if not self._complaint:
-            self._complaint = str(error) or type(error).__name__
-            logger.warning("Cannot reach %s; trying until it answers: %s", root, self._complaint)
+        if not self._has_complained:
+            self._has_complained = True
+            why = str(error) or type(error).__name__
+            logger.warning("Cannot reach %s; trying until it answers: %s", root, why)
         if self._roots[0] == root:
             self._roots.rotate(-1)

@@ -1,18 +1,14 @@
-import asyncio
 import os
-import signal
 from argparse import ArgumentParser
-from contextlib import suppress
 from typing import Any
 from urllib.parse import urljoin
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
-from blockfall.client.site import socket_root
+from blockfall.management.clients import DEFAULT_URL, root_of, run_until_stopped
 from blockfall.management.computer import ComputerProcess
 from blockfall.views.sockets import socket_path
 
-DEFAULT_URL = "http://127.0.0.1:8000"
 NICENESS = 10
 
 
@@ -27,12 +23,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, url: list[str] | None, **options: Any) -> None:
-        try:
-            roots = [urljoin(socket_root(each), socket_path("")) for each in url or [DEFAULT_URL]]
-        except ValueError:
-            raise CommandError(f"--url must look like {DEFAULT_URL}") from None
+        roots = [urljoin(root_of(each), socket_path("")) for each in url or [DEFAULT_URL]]
         if hasattr(os, "nice"):
             os.nice(NICENESS)  # On a busy machine, members' games come first.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            asyncio.run(ComputerProcess(roots).run())
+        run_until_stopped(ComputerProcess(roots).run())
