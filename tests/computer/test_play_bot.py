@@ -11,14 +11,16 @@ from django.core.management import CommandError, call_command
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from blockfall.consumers.guarded import RECHECK_SECONDS
 from blockfall.models import Match
 from blockfall.services import tokens
 from tests.support.deployment import AS_SHIPPED, MANAGE, Deployment
 from tests.support.matches import new_match, new_player
-from tests.support.members import session_cookie
+from tests.support.members import new_member, session_cookie
 from tests.support.programs import ROOT
 from tests.support.sockets import TIMEOUT, GameSocket
 from tests.support.waiting import wait_for
+from tests.support.web import WebClient
 
 _numbers = count()
 
@@ -86,9 +88,11 @@ def test_play_bot_accepts_plays_reconnects_and_ends_when_revoked(site, bot, else
     wait_for(lambda: f"Match {match.pk}: won (resignation)" in program.log)
 
     clock.resume()
+    staff = WebClient(site.url)
+    staff.log_in(new_member(is_staff=True, is_superuser=True).username)
     with game_after(site, ann, "rematch", match=match.pk):
-        tokens.revoke(bot)
-        assert program.popen.wait(TIMEOUT) == 1
+        staff.submit("/admin/blockfall/bottoken/", action="revoke", _selected_action=bot.pk)
+        assert program.popen.wait(RECHECK_SECONDS / 2) == 1
     assert "revoked" in program.log
     assert "Traceback" not in program.log
     assert bot.token not in program.log + site.log

@@ -1,6 +1,7 @@
 """`run_computer` as a real process, against real web processes."""
 
 import os
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -9,11 +10,13 @@ from blockfall.models import Heartbeat
 from blockfall.record.verifying import Valid, verify
 from blockfall.services import computer, interventions
 from blockfall.services.records import record_of
-from tests.support.deployment import MANAGE, Deployment
+from tests.support.deployment import Deployment
 from tests.support.matches import new_player
 from tests.support.processes import free_port
 from tests.support.sockets import sit
 from tests.support.waiting import wait_for
+
+LOWEST_PRIORITY = 19
 
 
 @pytest.fixture(scope="module")
@@ -30,14 +33,9 @@ def web(deployment):
 @pytest.fixture(scope="module")
 def process(deployment, web):
     """Its first address is a web process that is down."""
-    process = run_computer(deployment, f"http://127.0.0.1:{free_port()}", web.url)
+    process = deployment.computer(SimpleNamespace(url=f"http://127.0.0.1:{free_port()}"), web)
     wait_for(lambda: "ready to play" in process.log)
     return process
-
-
-def run_computer(deployment, *urls):
-    options = [f"--url={url}" for url in urls]
-    return deployment.start("computer", *MANAGE, "run_computer", *options)
 
 
 @pytest.fixture
@@ -55,7 +53,7 @@ def begin(socket):
 
 
 def its_placement(socket):
-    news = socket.expect("event", lambda news: news["event"]["type"] == "place" and news["event"]["seat"] == 1)
+    news = socket.expect("event", lambda news: news["event"]["seat"] and "keys" in news["event"])
     return news["player"]["pieces"]
 
 
@@ -78,7 +76,7 @@ def test_it_readies_moves_like_a_player_and_wins_a_valid_game(web, process, matc
     match.refresh_from_db()
     assert isinstance(verify(record_of(match)), Valid)
     assert "refused" not in process.log
-    assert psutil.Process(process.pid).nice() > min(os.nice(0), 18)
+    assert psutil.Process(process.pid).nice() > min(os.nice(0), LOWEST_PRIORITY - 1)
 
 
 def test_it_takes_its_seat_again_after_either_side_restarts(web, process, match, clock):
@@ -101,7 +99,7 @@ def test_of_two_processes_one_plays_and_the_other_stands_by(deployment, web, mat
         begin(socket)
         its_placement(socket)
         clock.freeze()
-        first, second = its_socket(match), run_computer(deployment, web.url)
+        first, second = its_socket(match), deployment.computer(web)
         taken_by = wait_for(lambda: (held := its_socket(match)) != first and held)
         for _ in range(2):
             socket.round_trip()
@@ -119,7 +117,7 @@ def test_one_that_the_site_refuses_says_so_and_offers_no_games(tmp_path, web, pr
     process.stop()
     Heartbeat.objects.filter(pk=computer.PART).delete()
     with Deployment(tmp_path, BLOCKFALL_SECRET_KEY="another site's key") as stranger:
-        run_computer(stranger, web.url)
+        stranger.computer(web)
         wait_for(lambda: "refused the token" in stranger.log)
         assert "not running" in computer.why_unavailable()
     process.start()

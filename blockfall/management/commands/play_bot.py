@@ -31,7 +31,9 @@ class Command(BaseCommand):
             "--strength", choices=STRENGTHS, default="medium", help="(default %(default)s)"
         )
 
-    def handle(self, *args: Any, url: str, token: str | None, strength: str, **options: Any) -> None:
+    def handle(
+        self, *args: Any, url: str, token: str | None, strength: str, **options: Any
+    ) -> None:
         token = (token or os.environ.get(TOKEN_VARIABLE, "")).strip()
         if not re.fullmatch(r"[!-~]+", token):
             raise CommandError(f"Give the bot's token in {TOKEN_VARIABLE}, or with --token.")
