@@ -1,4 +1,4 @@
-"""The computer's process: finds its seats in the database, and plays them over the site's sockets."""
+"""The computer's process: finds its seats in the database, and plays them over sockets."""
 
 import asyncio
 import logging

@@ -32,7 +32,7 @@ class Place(NamedTuple):
 
 def beat() -> None:
     """Say that a process is there to take the computer's seats."""
-    Heartbeat.objects.update_or_create(pk=PART, defaults={"at": clock.now})
+    Heartbeat.objects.update_or_create(pk=PART, defaults={"at": clock.now()})
 
 
 def unfinished_seats() -> QuerySet[Seat]:
