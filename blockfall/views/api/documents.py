@@ -10,13 +10,11 @@ from blockfall.record.writing import JsonObject, result_json
 
 
 def player_json(request: HttpRequest, player: Player) -> JsonObject:
-    is_closed = player.closed_at is not None
     return {
         "name": player.name,
         "kind": player.kind,
-        "closed": is_closed,
-        "url": None if is_closed else request.build_absolute_uri(player.get_absolute_url()),
-        "rating": _rating_json(player) if player.is_member and not is_closed else None,
+        "url": request.build_absolute_uri(player.get_absolute_url()),
+        "rating": _rating_json(player) if player.is_member else None,
     }
 
 
