@@ -1,0 +1,1 @@
+"""What a judged, stored and delivered move costs, beside two stock Channels consumers."""

@@ -1,0 +1,170 @@
+"""Further measurements. Each takes a `Bench` and a web process, and gives its figures."""
+
+import asyncio
+import json
+import statistics
+import time
+from contextlib import suppress
+from datetime import timedelta
+
+from websockets.exceptions import ConnectionClosed
+
+from bench.duel.load import each, spread
+from bench.duel.pairs import GamePair, open_socket, placement_by
+from bench.population import populate
+from blockfall import clock
+from blockfall.models import Match, Seat
+from blockfall.record.reading import read_event
+from blockfall.rules.seed import Seed
+from blockfall.services import sweeping
+from tests.support.conformance import conformance_record
+from tests.support.matches import new_match, new_player, players_of, start, write
+from tests.support.members import session_cookie
+
+SECONDS = 15
+
+
+def _delays(figures):
+    return {"lost": figures.lost, "p50_ms": figures.p50_ms, "p99_ms": figures.p99_ms}
+
+
+def processes(bench, web):
+    """Opponents on one process, then on two."""
+    second = bench.start_web("--web-only")
+    bench.measure("warm-up", bench.game_pairs(4, web, second), 1)
+    same = bench.measure("same", bench.game_pairs(50, web), SECONDS)
+    across = bench.measure("across", bench.game_pairs(50, web, second), SECONDS)
+    second.stop()
+    ratio = round(across.p99_ms / same.p99_ms, 2)
+    return {"same": _delays(same), "across": _delays(across), "p99_ratio": ratio}
+
+
+def embedded(bench, web):
+    """The site of `make run`: SQLite, with Celery in the web process."""
+    runs = [bench.measure("embedded", bench.game_pairs(n, web), SECONDS) for n in (25, 100)]
+    return {run.matches: _delays(run) | {"cpu_ms": round(run.cpu_ms, 2)} for run in runs}
+
+
+def watchers(bench, web):
+    """One game with 200 watchers."""
+    [pair] = bench.game_pairs(1, web)
+    delays, is_placement = [], placement_by(".")
+
+    async def watch(socket):
+        with suppress(ConnectionClosed):
+            async for text in socket:
+                if is_placement(text):
+                    delays.append((time.monotonic() - pair.placed_at[-1]) * 1000)
+
+    async def crowd(ends):
+        sockets = [await open_socket(web, f"ws/games/{pair.match.pk}") for _ in range(200)]
+        watching = asyncio.gather(*map(watch, sockets))
+        await asyncio.sleep(1)
+        delays.clear()  # Those were read late, while the crowd was still coming in.
+        await asyncio.sleep(ends - time.monotonic())
+        await asyncio.gather(watching, *(socket.close() for socket in sockets))
+
+    figures = bench.measure("watched", [pair], 2 * SECONDS, crowd)
+    load = round(figures.server_load, 2)
+    return {"opponent": _delays(figures), "watchers": spread(delays), "server_load": load}
+
+
+def bursts(bench, web):
+    """100 matches do the same thing at once: how long until both players have the answer."""
+    pairs = bench.game_pairs(100, web)
+
+    async def at_once(step, together=100):
+        began, waits = time.monotonic(), []
+
+        async def timed(pair):
+            await step(pair)
+            waits.append((time.monotonic() - began) * 1000)
+
+        await each(pairs, timed, together)
+        return spread(waits)
+
+    async def run():
+        await each(pairs, GamePair.connect)
+        figures = {"starting": await at_once(GamePair.press_ready)}
+        await asyncio.gather(*(pair.get_ready() for pair in pairs))
+        now = time.monotonic()
+        await asyncio.gather(*(pair.play(now, now + 10) for pair in pairs))
+        await each(pairs, GamePair.disconnect, 100)
+        figures["reconnecting"] = await at_once(GamePair.connect)
+        figures["ending"] = await at_once(GamePair.resign)
+        await each(pairs, GamePair.disconnect)
+        return figures
+
+    return asyncio.run(run())
+
+
+def drops(bench, web):
+    """Beside 100 games, 40 that are left to the clock: from deadline to the drop's arrival."""
+    pairs = bench.game_pairs(140, web)
+    busy, idle = pairs[:100], pairs[100:]
+
+    async def leave_to_the_clock(ends):
+        for pair in idle:
+            await pair.connect()
+            await pair.press_ready()
+            await asyncio.sleep(0.1)
+        await asyncio.sleep(ends - time.monotonic())
+        await each(idle, GamePair.finish)
+
+    bench.measure("drops", busy, 2 * SECONDS, leave_to_the_clock)
+    delays = [delay for pair in idle for delay in pair.drop_delays_ms]
+    return {"drops": len(delays), **spread(delays)}
+
+
+def flood(bench, web):
+    """Beside 50 games, 20 players send a placement in a sealed cavity, just under the limit."""
+    known = conformance_record("invalid-sealed-cavity")
+    *lawful, sealed = known["events"][:23]
+    busy, flooders = bench.game_pairs(50, web), []
+    for _ in range(20):
+        match = start(new_match(seed=Seed(known["seed"])), ago_ms=sealed["t"] - 8000)
+        player = write(match, *map(read_event, lawful)).game.players[sealed["seat"]]
+        frame = json.dumps(sealed | {"n": player.pieces, "stack": player.stack.checksum})
+        flooders.append((match.pk, session_cookie(players_of(match)[sealed["seat"]].user), frame))
+    refused = 0
+
+    async def keep_trying(ends, match_id, cookie, frame):
+        nonlocal refused
+        async with await open_socket(web, f"ws/games/{match_id}", cookie) as socket:
+            while time.monotonic() < ends:
+                await socket.send(frame)
+                answer = await socket.recv()
+                refused += '"code":"illegal_pose"' in answer
+                await asyncio.sleep(1 / 40)
+
+    def all_flooders(ends):
+        return asyncio.gather(*(keep_trying(ends, *flooder) for flooder in flooders))
+
+    return _delays(bench.measure("flooded", busy, 10, all_flooders)) | {"refused": refused}
+
+
+def sweep(bench, web):
+    """Milliseconds for one sweep, with every live match attended by a socket."""
+
+    def cost():
+        Match.objects.unfinished().update(due_at=clock.now() - timedelta(seconds=10))
+        Seat.objects.filter(engaged=True).update(leased_until=clock.now() + timedelta(hours=1))
+        times = []
+        for _ in range(30):
+            began = time.perf_counter()
+            sweeping.sweep()
+            times.append((time.perf_counter() - began) * 1000)
+        return round(statistics.median(times), 1)
+
+    figures = {}
+    for live in (100, 1000):
+        for number in range(Match.objects.unfinished().count(), live):
+            start(new_match(new_player(f"first{number}"), new_player(f"second{number}")))
+        figures[f"{live} live"] = cost()
+    return figures
+
+
+def sweep_with_history(bench, web):
+    """The same, on a site that holds 100,000 finished matches."""
+    populate(members=10_000, games=100_000)
+    return sweep(bench, web)

@@ -1,0 +1,35 @@
+"""python -m bench.faults [--short] [--seed N]
+
+The last line is JSON, and the exit status is 1 if any promise was broken.
+"""
+
+import argparse
+import json
+import sys
+
+from bench.cluster import cluster
+from tests.support.clock import FILE_VARIABLE
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--games", type=int, default=24, help="how many at once")
+    parser.add_argument("--rounds", type=int, default=3, help="of all the faults")
+    parser.add_argument("--short", action="store_true", help="one round, on an injected clock")
+    options = parser.parse_args()
+
+    variables = {FILE_VARIABLE: "{folder}/clock"}
+    with cluster("tests.settings", fsync=not options.short, **variables) as site:
+        from bench.faults.run import FaultRun
+
+        try:
+            report = FaultRun(site, options).run()
+        except Exception:
+            print(site.deployment.log[-20_000:], file=sys.stderr)
+            raise
+    print(json.dumps(report))
+    return bool(report["broken"])
+
+
+sys.exit(main())

@@ -1,0 +1,168 @@
+"""The faults, one after another, with games going all the while."""
+
+import threading
+import time
+import uuid
+from collections import Counter
+from contextlib import contextmanager
+from random import Random
+
+from django.db import connection
+
+from bench.faults import audit
+from bench.faults.tables import Table
+from blockfall.models import Match
+from blockfall.rules.events import Reason
+from blockfall.schedule import BEAT_SCHEDULE
+from site_config.celery import app as celery
+from tests.support.clock import shared_clock
+from tests.support.matches import new_match, start
+from tests.support.waiting import wait_for
+
+SKEW_MS = 200
+PATIENCE_SECONDS = 180
+
+
+class FaultRun:
+    def __init__(self, site, options):
+        self.site, self.options, self.rng = site, options, Random(options.seed)
+        self.broken = []
+        self.closing = threading.Event()
+        deployment = site.deployment
+        skews = (0, SKEW_MS) if options.short else (0, SKEW_MS, 0)
+        self.webs = [deployment.web(skew_ms=skew, wait=False) for skew in skews]
+        self.celery = [deployment.worker(), deployment.beat()]
+        for web in self.webs:
+            web.wait_until_ready()
+        self.tables = [
+            Table(f"{options.seed} {number}", self.webs, self.closing)
+            for number in range(options.games)
+        ]
+
+    def run(self):
+        began = time.monotonic()
+        for table in self.tables:
+            table.start()
+        self.see_every_player_move()
+        faults = [
+            self.stop_celery_then_run_two_of_each,
+            self.restart_redis,
+            self.kill_one_web_process,
+            self.restart_web_processes_in_turn,
+            self.restart_postgres,
+            self.kill_all_web_processes_briefly,
+            self.kill_all_web_processes_past_a_deadline,
+        ]
+        for _ in range(1 if self.options.short else self.options.rounds):
+            for fault in faults:
+                self.survive(fault)
+            self.rng.shuffle(faults)
+        self.closing.set()
+        wait_for(lambda: not any(table.is_alive() for table in self.tables), PATIENCE_SECONDS)
+        self.broken += audit.broken_promises(self.tables, self.site.deployment)
+        return self.report(time.monotonic() - began)
+
+    def survive(self, fault):
+        print(fault.__name__.replace("_", " "), flush=True)
+        tables_games = Match.objects.filter(seats__player__in=[t.players[0] for t in self.tables])
+        voids = tables_games.filter(reason=Reason.VOID)
+        before = voids.count()
+        fault()
+        self.see_every_player_move()
+        if fault != self.kill_all_web_processes_past_a_deadline and voids.count() > before:
+            self.broken.append(f"{fault.__name__} cost {voids.count() - before} games")
+
+    def see_every_player_move(self):
+        pieces = 2 if self.options.short else self.rng.randrange(4, 12)
+        goals = [[count + pieces for count in table.acknowledged] for table in self.tables]
+
+        def all_have_moved():
+            if failure := next((table.failure for table in self.tables if table.failure), None):
+                raise failure
+            return all(
+                table.acknowledged[seat] >= goal[seat]
+                for table, goal in zip(self.tables, goals, strict=True)
+                for seat in (0, 1)
+            )
+
+        wait_for(all_have_moved, PATIENCE_SECONDS)
+
+    @contextmanager
+    def downtime(self, seconds):
+        """The block takes something down. The short form makes that last exactly `seconds`."""
+        if self.options.short:
+            shared_clock().freeze()
+        yield (
+            (lambda: shared_clock().advance(seconds * 1000, outage=True))
+            if self.options.short
+            else (lambda: time.sleep(seconds))
+        )
+        shared_clock().resume()
+
+    def stop_celery_then_run_two_of_each(self):
+        for process in self.celery:
+            process.kill()
+        deserted = [start(new_match(), ago_ms=65_000).pk for _ in range(10)]
+        self.see_every_player_move()
+        for entry in BEAT_SCHEDULE.values():
+            task_id = str(uuid.uuid4())
+            for _ in range(2):  # The same task, delivered twice.
+                celery.send_task(entry["task"], task_id=task_id)
+        deployment = self.site.deployment
+        self.celery = [begin() for begin in (deployment.worker, deployment.beat) * 2]
+        unswept = Match.objects.unfinished().filter(pk__in=deserted)
+        wait_for(lambda: not unswept.exists(), PATIENCE_SECONDS)
+
+    def restart_redis(self):
+        self.site.redis.kill()
+        self.see_every_player_move()
+        self.site.redis.start()
+
+    def kill_one_web_process(self):
+        web = self.rng.choice(self.webs)
+        web.kill()
+        self.see_every_player_move()
+        web.start()
+
+    def restart_web_processes_in_turn(self):
+        for web in self.webs:
+            web.restart()
+
+    def restart_postgres(self):
+        connection.close()
+        with self.downtime(4) as stay_down:
+            self.site.postgres.stop()
+            stay_down()
+            self.site.postgres.start()
+            connection.pool.check()
+
+    def kill_all_web_processes_briefly(self):
+        self._kill_all_web_processes(seconds=4 if self.options.short else 0)
+
+    def kill_all_web_processes_past_a_deadline(self):
+        before = set(Match.objects.unfinished().values_list("pk", flat=True))
+        self._kill_all_web_processes(seconds=20)
+        self.see_every_player_move()
+        if not Match.objects.filter(pk__in=before, reason=Reason.VOID).exists():
+            self.broken.append("The long outage voided no game")
+
+    def _kill_all_web_processes(self, seconds):
+        with self.downtime(seconds) as stay_down:
+            for web in self.webs:
+                web.kill()
+            stay_down()
+            for web in [web.start(wait=False) for web in self.webs]:
+                web.wait_until_ready()
+
+    def report(self, seconds):
+        refusals = sum((seat for table in self.tables for seat in table.refusals), Counter())
+        return {
+            "seconds": round(seconds),
+            "matches": Match.objects.count(),
+            "endings": Counter(Match.objects.values_list("reason", flat=True)),
+            "acknowledged": sum(sum(table.acknowledged) for table in self.tables),
+            "connections": sum(sum(table.connections) for table in self.tables),
+            "refusals": refusals,
+            "outages": audit.outage_seconds(),
+            "broken": self.broken,
+        }

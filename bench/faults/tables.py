@@ -1,0 +1,125 @@
+"""Pairs of members who play one rated game after another, whatever happens to the site."""
+
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from random import Random
+
+from django.db import Error, connection, transaction
+from websockets.exceptions import WebSocketException
+
+from blockfall import clock
+from blockfall.rules.moves import legal_placements
+from blockfall.services.matches import current_match
+from tests.support.games import Style, placement_cost, random_seed
+from tests.support.matches import new_match, new_player
+from tests.support.members import session_cookie
+from tests.support.sockets import GameSocket
+
+SECONDS_A_PIECE = 0.5
+
+
+class Table(threading.Thread):
+    def __init__(self, name, webs, closing):
+        super().__init__(daemon=True)
+        self.rng, self.webs, self.closing = Random(name), webs, closing
+        self.players = [new_player(), new_player()]
+        self.cookies = [session_cookie(player.user) for player in self.players]
+        self.match_id = None
+        self.heard = []  # (match id, seq, event), for all that either player was told.
+        self.placements = [set(), set()]  # (match id, piece number), for all that each sent.
+        self.acknowledged = [0, 0]
+        self.connections = [0, 0]
+        self.refusals = [Counter(), Counter()]
+        self.failure = None
+
+    def run(self):
+        try:
+            with ThreadPoolExecutor(2) as threads:
+                while not self.closing.is_set():
+                    if self._sit_down():
+                        first = self.rng.randrange(len(self.webs))
+                        plans = [(seat, first + seat, self.rng.random()) for seat in (0, 1)]
+                        list(threads.map(lambda plan: _Seat(self, *plan).play(), plans))
+        except Exception as error:
+            self.failure = error
+            raise
+
+    def _sit_down(self):
+        try:
+            with transaction.atomic():
+                seed = random_seed(self.rng.random())
+                # A commit that was cut off may have made the match after all.
+                match = current_match(self.players[0]) or new_match(*self.players, seed=seed)
+        except Error:
+            time.sleep(0.2)
+            return False
+        finally:
+            connection.close()
+        self.match_id = match.pk
+        return True
+
+
+class _Seat:
+    def __init__(self, table, seat, web, seed):
+        self.table, self.seat, self.web, self.rng = table, seat, web, Random(seed)
+        self.match_id = table.match_id
+        self.gives_up_after = self.rng.randrange(20, 70)
+        self.is_careless = self.rng.random() < 0.3
+        self.unanswered = None
+
+    def play(self):
+        webs = self.table.webs
+        while True:
+            server, cookie = webs[self.web % len(webs)], self.table.cookies[self.seat]
+            with (
+                suppress(OSError, WebSocketException),
+                GameSocket(server, self.match_id, cookie=cookie) as socket,
+            ):
+                socket.expect("state")
+                self.table.connections[self.seat] += 1
+                return self._play_on(socket)
+            self.web += 1
+            time.sleep(0.2)
+
+    def _play_on(self, socket):
+        if self.unanswered and not socket.state["end"]:
+            socket.send("place", **self.unanswered)  # It may or may not have got through.
+        if not socket.state["ready"][self.seat]:
+            socket.send("ready")
+        moves_at = 0
+        while not socket.state["end"]:
+            try:
+                self._note(socket.read(max(moves_at - time.monotonic(), 0)))
+            except TimeoutError:
+                self._move(socket)
+                moves_at = time.monotonic() + SECONDS_A_PIECE
+
+    def _note(self, message):
+        if message["type"] == "event":
+            event = message["event"]
+            self.table.heard.append((self.match_id, message["seq"], event))
+            if (event["seat"], event["type"]) == (self.seat, "place"):
+                self.table.acknowledged[self.seat] += 1
+                self.unanswered = None
+        elif message["type"] == "error":
+            self.table.refusals[self.seat][message["code"]] += 1
+            self.unanswered = None
+
+    def _move(self, socket):
+        starts_at, me = socket.state["starts_at"], socket.me
+        has_started = starts_at and starts_at <= clock.now_ms()
+        if self.table.closing.is_set() or me["pieces"] >= self.gives_up_after:
+            socket.send("resign")
+        elif has_started and me["out_at"] is None and not self.unanswered:
+            self.unanswered = socket.placement(self._choose(socket.stack, me["piece"]))
+            self.table.placements[self.seat].add((self.match_id, me["pieces"]))
+            socket.send("place", **self.unanswered)
+
+    def _choose(self, stack, piece):
+        poses = legal_placements(stack, piece)
+        if self.is_careless:
+            return self.rng.choice(poses)
+        return min(poses, key=lambda pose: placement_cost(Style(), stack, piece, pose))

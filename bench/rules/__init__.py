@@ -1,0 +1,1 @@
+"""The rules core beside botris-interface, on the same stacks."""

@@ -1,0 +1,20 @@
+"""The short form of the fault run. docs/benchmarks.md has the long one."""
+
+import json
+import subprocess
+import sys
+
+from tests.support import programs
+
+
+def test_games_survive_every_fault_with_nothing_lost():
+    programs.redis_server()
+    programs.postgres("postgres")
+    command = [sys.executable, "-m", "bench.faults", "--short", "--games", "20"]
+    done = subprocess.run(command, cwd=programs.ROOT, capture_output=True, text=True)
+
+    assert done.returncode == 0, done.stdout + done.stderr
+    report = json.loads(done.stdout.splitlines()[-1])
+    assert report["broken"] == []
+    assert report["acknowledged"] >= 20 * 2 * 2 * 7
+    assert report["endings"]["void"] >= 1
