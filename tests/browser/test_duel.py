@@ -44,16 +44,18 @@ def test_two_newcomers_play_a_whole_rated_duel(open_page, clock):
     assert ada.page.request.get(record_path).status == 404
     assert match.seed not in ada.page.content()
 
-    # However slow this machine is, the server's clock must not play for Ben while he waits.
-    clock.freeze()
+    clock.freeze()  # However slow this machine is, no deadline passes.
+    ada.place_well()
     while not ada.truth.sent:
+        assert ada.is_playing
+        ben.place_well()
         ada.place_well()
     expect(ben.board.locator('[data-part="incoming"]')).to_have_text(str(ada.truth.sent))
     expect(ben.page.get_by_role("log")).to_contain_text(f"Incoming garbage: {ada.truth.sent}")
     ben.place("Space")
     assert "G" in ben.truth.stack.rows[-1]
     wait_for(lambda: ada.shown_stack(ben.seat) == ben.shown_stack() == ben.truth.stack.rows)
-    while ben.truth.out_at is None:
+    while ben.is_playing:
         ben.place("Space")
     clock.resume()
 

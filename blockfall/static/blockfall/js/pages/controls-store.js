@@ -35,3 +35,16 @@ export async function saveSettings(changes) {
     );
   return latestSave;
 }
+
+/**
+ * @param {HTMLElement} button That of blockfall/game/mute.html.
+ * @param {{muted: boolean}} settings
+ */
+export function offerMute(button, settings) {
+  button.ariaPressed = String(settings.muted);
+  button.addEventListener("click", () => {
+    settings.muted = !settings.muted;
+    button.ariaPressed = String(settings.muted);
+    saveSettings({ muted: settings.muted });
+  });
+}

@@ -66,6 +66,10 @@ export class Screen {
     }
     if (this.#root.dataset.phase === phase) return;
     this.#root.dataset.phase = phase;
+    // A stray touch or Enter on a name must not lead out of a running game.
+    for (const name of this.#root.querySelectorAll(".seated .board .side-name")) {
+      name.toggleAttribute("inert", isLive);
+    }
     // In an application, a screen reader lets the keys through to the game.
     if (isLive && match.you !== null && !this.#root.querySelector("dialog[open]")) {
       part(this.#root, `side-${match.you}`).focus();

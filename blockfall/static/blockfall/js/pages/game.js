@@ -5,7 +5,7 @@ import { watchGamepads } from "../input/gamepad.js";
 import { showKeys } from "../input/labels.js";
 import { socketAt } from "../net/link.js";
 import { part } from "../view/elements.js";
-import { saveSettings, storedSettings } from "./controls-store.js";
+import { offerMute, storedSettings } from "./controls-store.js";
 import { Connection } from "./game-link.js";
 import { Screen } from "./game-screen.js";
 
@@ -67,17 +67,7 @@ function takeSeat() {
   window.addEventListener("pagehide", () => duel.seat?.tellPose(performance.now()));
 }
 
-function offerMute() {
-  const button = part(root, "mute");
-  button.ariaPressed = String(settings.muted);
-  button.addEventListener("click", () => {
-    settings.muted = !settings.muted;
-    button.ariaPressed = String(settings.muted);
-    saveSettings({ muted: settings.muted });
-  });
-}
-
 link.connect();
 if (root.matches(".seated")) takeSeat();
-offerMute();
+offerMute(part(root, "mute"), settings);
 requestAnimationFrame(frame);

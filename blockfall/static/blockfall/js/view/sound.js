@@ -25,6 +25,7 @@ const SOUNDS = {
   rise: [["sawtooth", 60, 110, 0, 170, 0.35]],
   warning: [["square", 880, 880, 0, 45, 0.1]],
   count: [["sine", 440, 440, 0, 140, 0.5]],
+  call: run("triangle", 130, 300, 784, 1047, 784, 1047),
   go: [["sine", 880, 880, 0, 320, 0.5]],
   win: run("triangle", 110, 380, 523, 659, 784, 1047),
   draw: run("triangle", 160, 320, 440, 440),

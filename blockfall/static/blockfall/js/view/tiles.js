@@ -138,7 +138,7 @@ export class Tiles {
    * @param {Cells} cells
    */
   #cross(surface, cells) {
-    surface.ink(this.colour("--bad"));
+    surface.ink(this.colour("--text"));
     for (const [x, y] of cells) surface.fill(x, y, 1, 1);
     const { context, scaleX, scaleY } = surface;
     context.strokeStyle = this.colour("--page");
