@@ -107,6 +107,8 @@ BLOCKFALL: dict[str, Any] = {
     for key, default in asdict(Config()).items()
     if env.str(f"BLOCKFALL_{key}", "")
 }
+# An account here is for nothing but the game.
+BLOCKFALL.setdefault("CLOSING_DELETES_USER", True)
 
 # Database
 

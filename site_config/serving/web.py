@@ -17,11 +17,13 @@ PING_TIMEOUT_SECONDS = 15
 
 def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
     """Serve until SIGINT or SIGTERM."""
+    # daphne cuts off a longer message without a word, so the app gets to refuse first.
+    message_cap = 4 * config().MESSAGE_BYTES
     server = Server(
         application,
         endpoints=build_endpoint_description_strings(host=host, port=port),
-        websocket_max_message_size=config().MESSAGE_BYTES,
-        websocket_max_frame_size=config().MESSAGE_BYTES,
+        websocket_max_message_size=message_cap,
+        websocket_max_frame_size=message_cap,
         ping_interval=PING_EVERY_SECONDS,
         ping_timeout=PING_TIMEOUT_SECONDS,
         ready_callable=on_ready,

@@ -42,10 +42,9 @@ def play_a_short_duel(loser, winner):
 
 
 def meet_the_computer(page):
-    """From the lobby: start a game against the computer, and see it get ready."""
-    button = page.get_by_role("button", name="Play the computer")
+    """From the lobby: start a game against the computer, and see it begin."""
     # The lobby offers the computer once its process has reported in.
     wait_for(lambda: page.reload() and not page.locator("#computer-notice").count())
-    button.click()
+    page.get_by_role("button", name="Play the computer").click()
     page.get_by_role("button", name="Ready").click()
-    expect(page.locator("[data-part=ready-card]")).to_be_hidden()
+    expect(page.locator("[data-part=duel]")).to_have_attribute("data-phase", "playing")
