@@ -2,37 +2,52 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from blockfall import signals
 from blockfall.models import Match, Player, RatingChange, Seat
-from blockfall.rating import rate_game
+from blockfall.rating import DRAW, LOSS, WIN, rate_game
+
+
+class Change(NamedTuple):
+    """The columns of a `RatingChange`."""
+
+    before: float
+    after: float
+    deviation: float
+    volatility: float
+
+
+def score_of(seat: int, winner: int | None) -> float:
+    if winner is None:
+        return DRAW
+    return WIN if winner == seat else LOSS
+
+
+def rate(players: Sequence[Player], winner: int | None, ended_at: datetime) -> list[Change]:
+    """The one step that an ending and a rebuild share. It changes the players, in memory only."""
+    before = [player.rating_at(ended_at) for player in players]
+    changes = []
+    for seat, player in enumerate(players):
+        after = rate_game(before[seat], before[1 - seat], score_of(seat, winner))
+        player.take_rating(after, ended_at)
+        changes.append(Change(before[seat].value, *after))
+    return changes
 
 
 def rate_match(match: Match, seats: Sequence[Seat], ended_at: datetime) -> None:
     """The caller holds the lock on both seats' players."""
-    before = [seat.player.rating_at(ended_at) for seat in seats]
-    changes = []
-    for seat, own, opponent in zip(seats, before, reversed(before), strict=True):
-        if seat.score is None:
-            raise ValueError("Only a win, a draw or a loss can be rated.")
-        after = rate_game(own, opponent, seat.score)
-        seat.player.take_rating(after, ended_at)
+    changes = rate([seat.player for seat in seats], match.winner, ended_at)
+    rows = []
+    for seat, change in zip(seats, changes, strict=True):
         seat.player.save(update_fields=Player.RATING_FIELDS)
-        changes.append(
-            RatingChange(
-                seat=seat,
-                before=own.value,
-                after=after.value,
-                deviation=after.deviation,
-                volatility=after.volatility,
-            )
-        )
+        rows.append(RatingChange(seat=seat, **change._asdict()))
         signals.send_on_commit(
             signals.rating_changed,
             Player,
             player=seat.player,
-            before=own.value,
-            after=after.value,
+            before=change.before,
+            after=change.after,
             match=match,
         )
-    RatingChange.objects.bulk_create(changes)
+    RatingChange.objects.bulk_create(rows)

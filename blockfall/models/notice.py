@@ -1,0 +1,26 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from blockfall import clock
+from blockfall.models.audit_entry import AuditEntry
+from blockfall.models.player import Player
+
+
+class Notice(models.Model):
+    """Tells a player what staff did that touches them or, with no entry, what a rebuild did."""
+
+    player = models.ForeignKey(Player, models.CASCADE, "notices", verbose_name=_("player"))
+    created_at = models.DateTimeField(_("time"), default=clock.now)
+    entry = models.ForeignKey(AuditEntry, models.PROTECT, "notices", null=True, blank=True)
+    # How many of the player's games a cheat mark, or its lifting, changed.
+    games = models.PositiveIntegerField(_("games"), null=True, blank=True)
+    before = models.FloatField(_("before"), null=True, blank=True)
+    after = models.FloatField(_("after"), null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("notice")
+        verbose_name_plural = _("notices")
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.entry or _("rating recomputed"))

@@ -1,0 +1,64 @@
+from typing import Self
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from blockfall import clock
+from blockfall.models.audit_entry import AuditEntry
+from blockfall.models.match import Match
+from blockfall.models.player import Player
+
+TEXT_LENGTH = 1000
+
+
+class ReportQuerySet(models.QuerySet["Report"]):
+    def waiting(self) -> Self:
+        return self.filter(closed_by__isnull=True)
+
+
+class Report(models.Model):
+    """One case in the staff's queue: a member's report or, with no reporter, an automatic flag."""
+
+    class Kind(models.TextChoices):
+        CHEATING = "cheating", _("A program played")
+        ARRANGED = "arranged", _("The result was arranged")
+        SERVER = "server", _("The site failed during the game")
+        OTHER = "other", _("Something else")
+        PACE = "pace", _("Flag: pace beyond human play")
+        QUICK_LOSSES = "quick_losses", _("Flag: run of instant losses")
+
+    MEMBERS_KINDS = (Kind.CHEATING, Kind.ARRANGED, Kind.SERVER, Kind.OTHER)
+
+    created_at = models.DateTimeField(_("made"), default=clock.now)
+    kind = models.CharField(_("kind"), max_length=12, choices=Kind)
+    match = models.ForeignKey(Match, models.PROTECT, "reports", verbose_name=_("match"))
+    suspect = models.ForeignKey(
+        Player, models.PROTECT, "reports_against", null=True, blank=True, verbose_name=_("about")
+    )
+    reporter = models.ForeignKey(
+        Player, models.PROTECT, "reports_made", null=True, blank=True, verbose_name=_("reporter")
+    )
+    text = models.TextField(_("what happened"), max_length=TEXT_LENGTH, blank=True)
+    # A flag's figures, one object a game: `match` and the fields of a `fair_play` tuple.
+    evidence = models.JSONField(_("evidence"), default=list, blank=True)
+    closed_by = models.OneToOneField(
+        AuditEntry, models.PROTECT, related_name="report", null=True, blank=True
+    )
+
+    objects = ReportQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("report or flag")
+        verbose_name_plural = _("reports and flags")
+        default_permissions = ["view"]
+        permissions = [("close_report", "Can close a report or flag")]
+        constraints = [
+            models.UniqueConstraint(fields=["reporter", "match"], name="blockfall_one_report")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} (#{self.pk})"
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_by_id is None

@@ -1,0 +1,108 @@
+"""Looks through finished rated games for signs of unfair play, and puts flags in the queue."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from django.db import transaction
+
+from blockfall import clock, fair_play
+from blockfall.models import LogEntry, Match, Seat
+from blockfall.models.log_entry import Kind
+from blockfall.models.match import MatchQuerySet
+from blockfall.models.report import Report
+from blockfall.models.upkeep import ONLY_ROW, Screening
+
+BATCH = 200
+# A younger match may have an elder whose transaction has not committed yet.
+SETTLED_AFTER = timedelta(seconds=5)
+RUN_WITHIN = timedelta(days=7)
+MOST_EVIDENCE = 50
+
+
+class Finding(NamedTuple):
+    kind: Report.Kind
+    match: Match
+    suspect_id: int
+    evidence: list[dict[str, Any]]
+
+
+def screen() -> None:
+    """Screen the next batch. Each game is screened once, however often or late this runs."""
+    place, _ = Screening.objects.get_or_create(pk=ONLY_ROW)
+    settled = clock.now() - SETTLED_AFTER
+    newer = Match.objects.filter(pk__gt=place.reached).order_by("pk")
+    made = takewhile(lambda row: row[1] <= settled, newer.values_list("pk", "created_at")[:BATCH])
+    ids = [*place.unfinished, *(pk for pk, _ in made)]
+    batch = Match.objects.filter(pk__in=ids)
+    unfinished = sorted(batch.unfinished().values_list("pk", flat=True))
+    reached = max([place.reached, *ids])
+    if (reached, unfinished) == (place.reached, place.unfinished):
+        return
+    games = list(batch.exclude(pk__in=unfinished).counting_for_ratings().prefetch_related("seats"))
+    findings = [*_paces(games), *filter(None, map(_run, games))]
+    with transaction.atomic():
+        now_at = Screening.objects.select_for_update().get(pk=ONLY_ROW)
+        if (now_at.reached, now_at.unfinished) == (place.reached, place.unfinished):
+            Screening.objects.update(reached=reached, unfinished=unfinished)
+            for finding in findings:
+                _flag(finding)
+
+
+def _paces(games: Sequence[Match]) -> Iterator[Finding]:
+    times: dict[tuple[int, int | None], list[int]] = defaultdict(list)
+    placements = LogEntry.objects.filter(match__in=games, kind=Kind.PLACE).order_by("match", "seq")
+    for match_id, number, t in placements.values_list("match_id", "seat", "t"):
+        times[match_id, number].append(t)
+    for match in games:
+        for seat in match.seats.all():
+            if stretch := fair_play.inhuman_stretch(times[match.pk, seat.number]):
+                pace = round(stretch.pieces_a_second, 1)
+                evidence = {"match": match.pk, "pace": pace, **stretch._asdict()}
+                yield Finding(Report.Kind.PACE, match, seat.player_id, [evidence])
+
+
+def _run(match: Match) -> Finding | None:
+    if match.winner is None or not _ending(match).is_instant:
+        return None
+    together = _between_players_of(match).counting_for_ratings()
+    recent = together.filter(pk__lte=match.pk, created_at__gte=match.created_at - RUN_WITHIN)
+    # What staff have looked at and closed does not count a second time.
+    closed = Report.objects.filter(
+        kind=Report.Kind.QUICK_LOSSES, match__in=_between_players_of(match), closed_by__isnull=False
+    )
+    judged = max((game["match"] for flag in closed for game in flag.evidence), default=0)
+    latest = recent.filter(pk__gt=judged).reverse().prefetch_related("seats")[: fair_play.RUN_AMONG]
+    run = fair_play.run_of_instant_losses([_ending(game) for game in reversed(list(latest))])
+    if not run:
+        return None
+    winner = match.seats.all()[match.winner].player_id
+    return Finding(Report.Kind.QUICK_LOSSES, match, winner, [ending._asdict() for ending in run])
+
+
+def _ending(match: Match) -> fair_play.Ending:
+    pieces = min(seat.pieces for seat in match.seats.all() if seat.number != match.winner)
+    return fair_play.Ending(match.pk, match.reason, match.duration_ms, pieces)
+
+
+def _between_players_of(match: Match) -> MatchQuerySet:
+    matches = Match.objects.all()
+    for seat in match.seats.all():
+        matches = matches.filter(pk__in=Seat.objects.filter(player=seat.player_id).values("match"))
+    return matches
+
+
+def _flag(finding: Finding) -> None:
+    """More of the same goes into the flag that is waiting, so one offender is one case."""
+    kind, match, suspect_id, evidence = finding
+    waiting = Report.objects.waiting().select_for_update().filter(kind=kind)
+    if kind == Report.Kind.PACE:
+        flag = waiting.filter(suspect_id=suspect_id).first()
+    else:
+        flag = waiting.filter(match__in=_between_players_of(match)).first()
+    flag = flag or Report(kind=kind, match=match, suspect_id=suspect_id)
+    by_match = {game["match"]: game for game in [*flag.evidence, *evidence]}
+    flag.evidence = [by_match[pk] for pk in sorted(by_match)][-MOST_EVIDENCE:]
+    flag.save()
