@@ -3,9 +3,15 @@
 BEAT_SCHEDULE = {
     # Ticks expire, or they would pile up in the broker while no worker runs.
     "blockfall-sweep": {"task": "blockfall.sweep", "schedule": 1.0, "options": {"expires": 2}},
+    "blockfall-queue-rebuild": {
+        "task": "blockfall.queue_rebuild",
+        "schedule": 2.0,
+        "options": {"expires": 4},
+    },
+    "blockfall-screen": {"task": "blockfall.screen", "schedule": 10.0, "options": {"expires": 10}},
 }
 
 # Long work has a queue of its own, so that it never holds up the sweep.
 HEAVY_QUEUE = "blockfall-heavy"
-HEAVY_TASKS: tuple[str, ...] = ()
+HEAVY_TASKS = ("blockfall.rebuild_ratings", "blockfall.screen")
 TASK_ROUTES = {task: {"queue": HEAVY_QUEUE} for task in HEAVY_TASKS}

@@ -1,5 +1,5 @@
 """Importing a module registers its pages. docs/staff.md is their manual."""
 
-from blockfall.admin import bots, history, matches, players
+from blockfall.admin import bots, history, matches, overview, players, reports
 
-__all__ = ["bots", "history", "matches", "players"]
+__all__ = ["bots", "history", "matches", "overview", "players", "reports"]

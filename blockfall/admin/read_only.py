@@ -20,7 +20,9 @@ def page_of(obj: Model) -> str:
 
 
 def link_to(obj: Model | None) -> str | None:
-    return obj and format_html('<a href="{}"><bdi>{}</bdi></a>', page_of(obj), obj)
+    if obj is None:
+        return None
+    return format_html('<a href="{}"><bdi>{}</bdi></a>', page_of(obj), obj)
 
 
 class ReadOnlyAdmin(ModelAdmin):
@@ -49,6 +51,9 @@ class ReadOnlyAdmin(ModelAdmin):
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup in self.lookups
 
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return self.fields or ()
+
     def page_context(self, request: HttpRequest, obj: Any) -> dict[str, Any]:
         """What one object's page shows beyond its fields."""
         return {}
@@ -57,7 +62,7 @@ class ReadOnlyAdmin(ModelAdmin):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         obj = context["original"]
-        context |= {"title": obj, "subtitle": None, **self.page_context(request, obj)}
+        context |= {"title": str(obj), "subtitle": None, **self.page_context(request, obj)}
         return super().render_change_form(request, context, *args, **kwargs)
 
     def changelist_view(

@@ -1,4 +1,4 @@
-"""What staff can do to a game or a player. Each act leaves an audit entry and tells those it touches.
+"""What staff can do. Each act leaves an audit entry, and a notice for those whom it touches.
 
 An act that would change nothing raises `RefusedError` and leaves no entry, so a repeat is harmless.
 """
@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from blockfall import signals
@@ -19,11 +19,13 @@ from blockfall.models.match import MatchQuerySet
 from blockfall.models.notice import Notice
 from blockfall.models.upkeep import RatingRebuild
 from blockfall.rules.events import Reason
-from blockfall.services import access, interventions
+from blockfall.services import access, interventions, offers
 from blockfall.services.matches import current_match
 from blockfall.services.rebuild import queueing
 
 logger = logging.getLogger(__name__)
+
+_NO_RESULT = [reason for reason in Reason if not reason.has_result]
 
 
 class RefusedError(Exception):
@@ -58,7 +60,7 @@ def annul(match: Match, decision: Decision) -> None:
     match = Match.objects.get(pk=match.pk)
     if not match.is_finished:
         raise RefusedError(_("The game is not over. Stop it instead."))
-    if not match.rated or not Reason(match.reason).has_result:
+    if not match.rated or match.reason in _NO_RESULT:
         raise RefusedError(_("The game has no effect on ratings."))
     if match.audit_entries.standing_annulments().exists():
         raise RefusedError(_("The game is annulled already."))
@@ -115,7 +117,7 @@ def mark_cheat(player: Player, decision: Decision) -> None:
         is_new = not player.is_cheat
         if is_new:
             # A live game is among them, so it cannot be rated even if it ends before it is stopped.
-            games = _rated_games(player).filter(annulled=False)
+            games = _rated_games(player).filter(annulled=False).exclude(reason__in=_NO_RESULT)
             _set_mark(player, True, games, decision.record(Action.MARK_CHEAT, player=player))
             _bar(player)
     if (live := current_match(player)) and live.rated:
@@ -142,13 +144,11 @@ def clear_cheat(player: Player, decision: Decision) -> None:
 
 
 def _set_mark(player: Player, is_cheat: bool, games: MatchQuerySet, entry: AuditEntry) -> None:
-    seats = Seat.objects.filter(match__in=games).order_by()
-    with_result = Count("pk", filter=Q(score__isnull=False) | Q(engaged=True))
-    counts = dict(seats.values_list("player_id").annotate(games=with_result))
+    seats = Seat.objects.filter(match__in=games.exclude(reason__in=_NO_RESULT)).order_by()
+    counts = dict(seats.values_list("player_id").annotate(games=Count("pk")))
     Notice.objects.bulk_create(
         Notice(player_id=player_id, entry=entry, games=count)
         for player_id, count in ({player.pk: 0} | counts).items()
-        if count or player_id == player.pk
     )
     player.is_cheat = is_cheat
     player.save(update_fields=["is_cheat"])
@@ -157,6 +157,7 @@ def _set_mark(player: Player, is_cheat: bool, games: MatchQuerySet, entry: Audit
 
 
 def _bar(player: Player) -> None:
+    offers.withdraw(player)
     access.recheck_sockets(player)
 
 

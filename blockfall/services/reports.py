@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from blockfall import clock
+from blockfall import clock, metrics
 from blockfall.conf import config
 from blockfall.models import Match, Player
 from blockfall.models.audit_entry import Action
@@ -25,6 +25,7 @@ def file(reporter: Player, match: Match, kind: str, text: str, suspect: Player |
         return earlier
     today = reporter.reports_made.filter(created_at__gt=clock.now() - timedelta(days=1))
     if today.count() >= config().REPORTS_A_DAY:
+        metrics.LIMITS_HIT.labels("REPORTS_A_DAY").inc()
         raise TooManyReportsError
     return reporter.reports_made.create(match=match, kind=kind, text=text, suspect=suspect)
 

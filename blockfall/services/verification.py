@@ -17,7 +17,10 @@ def fault_in(match: Match) -> str | None:
     if isinstance(verdict, Invalid):
         if verdict.event is None:
             return verdict.error
-        return _("Move %(number)d: %(error)s") % {"number": verdict.event + 1, "error": verdict.error}
+        return _("Move %(number)d: %(error)s") % {
+            "number": verdict.event + 1,
+            "error": verdict.error,
+        }
     # The moves alone do not say who forfeited, or that staff stopped the game.
     closing = match.log.order_by("seq").values_list("seat", "reason").last()
     if closing != (match.winner, match.reason):
@@ -25,5 +28,7 @@ def fault_in(match: Match) -> str | None:
     for seat, replayed in zip(seats, verdict.game.players, strict=True):
         score = score_of(seat.number, match.winner) if verdict.result.reason.has_result else None
         if seat.score != score or any(getattr(seat, n) != getattr(replayed, n) for n in _TOTALS):
-            return _("The score or totals of seat %(seat)d are not the log's.") % {"seat": seat.number}
+            return _("The score or totals of seat %(seat)d are not the log's.") % {
+                "seat": seat.number
+            }
     return None

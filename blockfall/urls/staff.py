@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from blockfall.views import reports
+
+urlpatterns = [path("games/<int:match_id>/report/", reports.report, name="report")]

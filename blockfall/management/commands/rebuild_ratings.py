@@ -62,13 +62,17 @@ def _examples(found: Differences) -> Iterator[str]:
         if was and due:
             fault = _contrast(was, due)
         else:
-            fault = "a rating change is missing" if due else "has a rating change but does not count"
+            fault = (
+                "a rating change is missing" if due else "has a rating change but does not count"
+            )
         yield f"Match {match_id} (seat id {seat_id}): {fault}"
 
 
 def _contrast(stored: Standing | Change, right: Standing | Change) -> str:
     """The first column that differs, to as few decimals as will show it."""
-    name, was, due = next(c for c in zip(stored._fields, stored, right, strict=True) if c[1] != c[2])
+    name, was, due = next(
+        c for c in zip(stored._fields, stored, right, strict=True) if c[1] != c[2]
+    )
     if isinstance(was, float) and isinstance(due, float) and round(was, 2) != round(due, 2):
         was, due = round(was, 2), round(due, 2)
     return f"{name} stored as {was}, by the results {due}"

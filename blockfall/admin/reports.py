@@ -1,0 +1,85 @@
+"""One queue for members' reports and automatic flags."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from blockfall.admin import powers
+from blockfall.admin.acts import ActingAdmin, buttons
+from blockfall.admin.export import export_action
+from blockfall.admin.filters import CaseStateFilter
+from blockfall.admin.read_only import link_to
+from blockfall.admin.related import case_history
+from blockfall.models import Match
+from blockfall.models.audit_entry import AuditEntry
+from blockfall.models.report import Report
+
+
+@admin.register(Report)
+class ReportAdmin(ActingAdmin):
+    list_display = ("__str__", "about", "game", "source", "summary", "created_at")
+    list_filter = (CaseStateFilter, "kind")
+    lookups = ("state", "kind__exact")
+    search_fields = ("suspect__name", "reporter__name")
+    change_form_template = "blockfall/admin/report.html"
+    fields = ("source", "created_at", "text", "answer")
+    acts = powers.ON_REPORTS
+    actions = (
+        export_action(
+            {name: name for name in ("id", "created_at", "kind", "match", "text", "evidence")}
+            | {"about": "suspect__name", "reporter": "reporter__name"}
+            | {"answer": "closed_by__reason"}
+        ),
+    )
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
+        return Report.objects.select_related("match", "suspect", "reporter").order_by("id")
+
+    def get_fields(self, request: HttpRequest, obj: Report | None = None) -> Any:
+        return [name for name in self.fields if name != "text" or (obj and obj.text)]
+
+    def page_context(self, request: HttpRequest, obj: Report) -> dict[str, Any]:
+        seats = list(obj.match.seats.select_related("player", "rating_change"))
+        games = Match.objects.prefetch_related("seats__player").in_bulk(
+            [figures["match"] for figures in obj.evidence]
+        )
+        players = [seat.player for seat in seats]
+        others = Report.objects.filter(suspect__in=players).exclude(pk=obj.pk)
+        context = {
+            **super().page_context(request, obj),
+            **case_history(request, AuditEntry.objects.filter(player__in=players), others),
+            "match_buttons": buttons(request, obj.match, powers.ON_MATCHES),
+            "sides": [(seat, buttons(request, seat.player, powers.ON_PLAYERS)) for seat in seats],
+            "evidence": [(games[figures["match"]], figures) for figures in obj.evidence],
+        }
+        if len(games) > 1 and request.user.has_perm(powers.ANNUL.permission):
+            context["annul_all"] = powers.ANNUL.address(Match, list(games), request.get_full_path())
+        return context
+
+    @admin.display(description=_("about"))
+    def about(self, report: Report) -> str | None:
+        return link_to(report.suspect)
+
+    @admin.display(description=_("match"))
+    def game(self, report: Report) -> str | None:
+        return link_to(report.match)
+
+    @admin.display(description=_("from"))
+    def source(self, report: Report) -> Any:
+        return link_to(report.reporter) or _("automatic")
+
+    @admin.display(description=_("summary"))
+    def summary(self, report: Report) -> str:
+        if report.kind == Report.Kind.PACE:
+            return _("Up to %s pieces a second") % max(game["pace"] for game in report.evidence)
+        if report.kind == Report.Kind.QUICK_LOSSES:
+            return _("%d games given up at once") % len(report.evidence)
+        return Truncator(report.text).chars(60)
+
+    @admin.display(description=_("answer"))
+    def answer(self, report: Report) -> Any:
+        return report.closed_by.reason if report.closed_by else _("None yet: the case is open.")

@@ -1,0 +1,66 @@
+import pytest
+
+from blockfall.models.report import Report
+from blockfall.services import reports
+from tests.staff.ladder import BECAUSE, client_of
+from tests.support.matches import new_player, players_of, resigned_match
+
+pytestmark = pytest.mark.django_db
+FORM = {"kind": "cheating", "text": "Ten pieces a second."}
+
+
+def url(match):
+    return f"/games/{match.pk}/report/"
+
+
+def test_a_player_reports_the_opponent_once_and_reads_the_answer():
+    match = resigned_match()
+    winner, loser = players_of(match)
+    client = client_of(loser.user)
+    assert url(match) in client.get(match.get_absolute_url()).text
+    for _ in range(2):
+        assert "Staff have your report" in client.post(url(match), FORM, follow=True).text
+    report = Report.objects.get()
+    assert (report.reporter, report.suspect, report.text) == (loser, winner, FORM["text"])
+    assert FORM["text"] not in client_of(winner.user).get(url(match)).text
+
+    reports.close(report, BECAUSE)
+    assert BECAUSE.reason in client.get(url(match)).text
+    assert BECAUSE.reason in client.get(loser.get_absolute_url()).text
+    assert not winner.notices.exists()
+
+
+def test_a_watcher_chooses_among_the_players_only():
+    match, watcher = resigned_match(), new_player()
+    client = client_of(watcher.user)
+    assert client.post(url(match), FORM | {"suspect": watcher.pk}).status_code == 200
+    client.post(url(match), FORM | {"suspect": players_of(match)[1].pk})
+    assert Report.objects.get().suspect == players_of(match)[1]
+
+
+@pytest.mark.parametrize(
+    "bad", [{"kind": "pace"}, {"kind": ""}, {"text": " "}, {"text": "x" * 1001}, {"text": "a\0"}]
+)
+def test_a_bad_report_is_refused(bad):
+    response = client_of(new_player().user).post(url(resigned_match()), FORM | bad)
+    assert list(response.context["form"].errors) == list(bad)
+    assert not Report.objects.exists()
+
+
+def test_a_report_needs_a_login_and_a_csrf_token(client):
+    match = resigned_match()
+    assert "/accounts/login/" in client.post(url(match), FORM).url
+    strict = client_of(new_player().user, enforce_csrf_checks=True)
+    assert strict.post(url(match), FORM).status_code == 403
+    assert not Report.objects.exists()
+
+
+def test_the_daily_limit_keeps_the_text(settings, clock):
+    settings.BLOCKFALL = settings.BLOCKFALL | {"REPORTS_A_DAY": 1}
+    client, second = client_of(new_player().user), resigned_match()
+    client.post(url(resigned_match()), FORM)
+    refused = client.post(url(second), FORM)
+    assert (refused.status_code, FORM["text"] in refused.text) == (429, True)
+    clock.advance(86_400_001)
+    assert client.post(url(second), FORM).status_code == 302
+    assert Report.objects.count() == 2
