@@ -22,7 +22,7 @@ from tests.support.matches import new_match, new_player, played_match, resigned_
 pytestmark = pytest.mark.django_db
 MATCHES, OVERVIEW = "/admin/blockfall/match/", "/admin/blockfall/overview/"
 SHOWN = (Match, Player, RatingChange, Outage, AuditEntry, Report)
-NAPPING = random_game(4, styles=[Style(), Style(naps=0.3)], most_events=60)
+NAPPING = random_game(5, styles=[Style(), Style(naps=0.3)], most_events=60)
 
 
 def list_of(model):

@@ -105,7 +105,7 @@ def test_a_game_that_was_live_when_screening_passed_it_is_screened_later(flags):
 def test_a_run_of_instant_losses_is_flagged_whoever_loses(flags):
     ada, bo = new_player(), new_player()
     run = [resigned_match(ada, bo), forfeited_match(bo, ada), resigned_match(ada, bo)]
-    played_match(real_game(3, 900, 900, most_events=60), ada, bo)
+    played_match(real_game(5, 900, 900, most_events=60), ada, bo)
     assert flags() == []
     run += [forfeited_match(ada, bo), resigned_match(bo, ada)]
     [flag] = flags()
@@ -122,7 +122,7 @@ def test_a_run_of_instant_losses_is_flagged_whoever_loses(flags):
 
 def test_honest_resignations_are_not_flagged(flags, clock):
     ada, bo, quitter = new_player(), new_player(), new_player()
-    fought = real_game(3, 900, 900, most_events=60)
+    fought = real_game(5, 900, 900, most_events=60)
     assert fought.outcome.reason == Reason.RESIGNATION
     for _ in range(5):
         played_match(fought, ada, bo)

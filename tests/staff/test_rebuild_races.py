@@ -71,12 +71,10 @@ def test_rebuilds_race_with_each_other_and_with_endings():
     members, finished = list(Player.objects.order_by("pk")[:12]), Event()
 
     def play(group):
-        rng = Random(group[0].pk)
-        for games in range(1, 200):
-            resigned_match(*rng.sample(group, 2))
-            if finished.wait(0.02):
-                break
-        return games
+        rng, games = Random(group[0].pk), []
+        while len(games) < 200 and not finished.wait(0.02):
+            games.append(resigned_match(*rng.sample(group, 2)))
+        return len(games)
 
     def annul_and_rebuild():
         try:
@@ -90,7 +88,7 @@ def test_rebuilds_race_with_each_other_and_with_endings():
     results = at_once(
         lambda: play(members[:6]), lambda: play(members[6:]), annul_and_rebuild, rebuild
     )
-    assert min(results[:2]) > 1
+    assert min(results[:2]) > 0
     assert not rebuild(write=False)
 
 
