@@ -1,0 +1,88 @@
+"""Every page of the app, on a site that `bench.population` has filled. Needs Django set up."""
+
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import resolve, reverse
+
+from bench.population import LOGGED_EVERY
+from blockfall import urls
+from blockfall.models import Player
+from blockfall.queries import figures, ladder
+from blockfall.services import invites
+from blockfall.services.matches import make_match
+from blockfall.views.players import PLAYERS_A_PAGE
+
+PLAYING_SHARE = 0.1
+# Routes that only take a POST, or whose answer is meant to grow with the site.
+NOT_PAGES = {"block", "unblock", "play_computer", "save_controls", "download_games", "metrics"}
+
+
+def set_scene():
+    """Start some games. Gives a member, and the path of each page for them to visit, by label."""
+    regular = Player.objects.get(pk=1)
+    member = ladder.settled().exclude(pk=regular.pk).last()  # Has the most players above them.
+    others = list(Player.objects.exclude(pk__in=[regular.pk, member.pk]).order_by("pk"))
+    playing = others[: 2 * round(len(others) * PLAYING_SHARE / 2)]
+    pairs = zip(playing[::2], playing[1::2], strict=True)
+    live = [make_match(*pair, rated=True) for pair in pairs]
+    invites.invite(others[-1], "bench", rated=True)
+    rival = figures.rivalries(regular)[0].opponent.name
+    last_page = (ladder.rank_of(member) - 1) // PLAYERS_A_PAGE + 1
+
+    def at(name, *arguments, query=""):
+        return reverse(f"blockfall:{name}", args=arguments) + (query and f"?{query}")
+
+    return member, {
+        "lobby": at("lobby"),
+        "invitation": at("invitation", others[-1].offer.code),
+        "blocked players": at("blocks"),
+        "live game": at("game", live[0].pk),
+        "replay": at("game", LOGGED_EVERY),
+        "record": at("record", LOGGED_EVERY),
+        "running score": at("running_score", LOGGED_EVERY),
+        "own profile, by way of /me/": at("me"),
+        "busiest profile": at("player", regular.name),
+        "busiest profile, whole chart": at("player", regular.name, query="chart=all"),
+        "busiest profile, losses": at("player", regular.name, query="show=loss"),
+        "busiest profile, head to head": at("player", regular.name, query=f"vs={rival}"),
+        "leaderboard": at("leaderboard"),
+        "leaderboard, last full page": at("leaderboard", query=f"page={max(last_page - 1, 1)}"),
+        "provisional ratings": at("provisional"),
+        "search": at("find_player", query="name=ber"),
+        "search, nothing found": at("find_player", query="name=nobody"),
+        "close account": at("close_account"),
+        "account closed": at("account_closed"),
+        "solo": at("solo"),
+        "solo as a file": at("solo_file"),
+        "controls": at("controls"),
+        "rules": at("rules"),
+        "check": at("check"),
+        "API index": at("api"),
+        "API games": at("api_games"),
+        "API live games": at("api_games", query="state=live"),
+        "API games of the busiest": at("api_games", query=f"player={regular.name}"),
+        "API game": at("api_game", LOGGED_EVERY),
+        "API players": at("api_players"),
+        "API busiest player": at("api_player", regular.name),
+        "API ratings": at("api_ratings", regular.name),
+        "API leaderboard": at("api_leaderboard"),
+    }
+
+
+def routes_left_out(paths):
+    visited = {resolve(path.partition("?")[0]).url_name for path in paths}
+    return {pattern.name for pattern in urls.urlpatterns} - visited - NOT_PAGES
+
+
+def count_queries(user, pages):
+    client = Client(headers={"Host": "localhost"})
+    client.force_login(user)
+    counts = {}
+    for label, path in pages.items():
+        with CaptureQueriesContext(connection) as queries:
+            status = client.get(path, follow=True).status_code
+        if status != 200:
+            raise RuntimeError(f"{path} answered {status}")
+        counts[label] = len(queries)
+    return counts

@@ -1,0 +1,30 @@
+import pytest
+from django.db import transaction
+
+from bench import page_tour
+from bench.population import LOGGED_EVERY, populate
+from blockfall.models import Match
+from blockfall.record.verifying import Valid, verify
+from blockfall.services.records import record_of
+
+pytestmark = pytest.mark.django_db
+
+
+def queries_on_a_site_of(members, games):
+    with transaction.atomic():
+        populate(members, games)
+        member, pages = page_tour.set_scene()
+        counts = page_tour.count_queries(member.user, pages)
+        transaction.set_rollback(True)
+    return counts
+
+
+def test_no_page_makes_more_queries_on_a_larger_site():
+    small, large = queries_on_a_site_of(16, 500), queries_on_a_site_of(80, 2500)
+    assert large == small
+    assert max(large.values()) <= 25
+
+
+def test_the_benchmarks_logged_games_are_valid():
+    populate(4, LOGGED_EVERY)
+    assert isinstance(verify(record_of(Match.objects.get(pk=LOGGED_EVERY))), Valid)
