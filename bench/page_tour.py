@@ -40,6 +40,7 @@ def set_scene():
         "live game": at("game", live[0].pk),
         "replay": at("game", LOGGED_EVERY),
         "record": at("record", LOGGED_EVERY),
+        "report a game": at("report", LOGGED_EVERY),
         "running score": at("running_score", LOGGED_EVERY),
         "own profile, by way of /me/": at("me"),
         "busiest profile": at("player", regular.name),

@@ -6,7 +6,7 @@ import { SEED_BYTES, Seed, toHex } from "../rules/seed.js";
 import { withCommands } from "../solo/commands.js";
 import { SoloGame } from "../solo/game.js";
 import { part } from "../view/elements.js";
-import { saveSettings, storedSettings } from "./controls-store.js";
+import { offerMute, storedSettings } from "./controls-store.js";
 import { SoloScreen } from "./solo-screen.js";
 
 const root = part(document, "solo");
@@ -50,16 +50,6 @@ function frame(now) {
   screen.draw(game, now);
 }
 
-function offerMute() {
-  const button = part(root, "mute");
-  button.ariaPressed = String(settings.muted);
-  button.addEventListener("click", () => {
-    settings.muted = !settings.muted;
-    button.ariaPressed = String(settings.muted);
-    saveSettings({ muted: settings.muted });
-  });
-}
-
 connectDevices({
   settings: bindings,
   sink: { press, release: (action, now) => game.release(action, now) },
@@ -67,7 +57,7 @@ connectDevices({
   pad: part(root, "pad"),
 });
 showKeys(root, bindings);
-offerMute();
+offerMute(part(root, "mute"), settings);
 for (const button of root.querySelectorAll("[data-command]")) {
   const command = button.getAttribute("data-command") ?? "";
   button.addEventListener("click", () => press(command, performance.now()));
