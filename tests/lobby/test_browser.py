@@ -83,7 +83,7 @@ def test_a_seek_outlasts_a_broken_link_but_not_its_page(visit, ann):
     press(page, "Casual")
     expect(page.get_by_text("Looking for a casual game")).to_be_visible()
     socket = Offer.objects.get().socket
-    page.evaluate("sockets[0].close(4001)")
+    page.evaluate("sockets[0].dispatchEvent(new CloseEvent('close', { code: 1006 }))")
     wait_for(lambda: Offer.objects.exclude(socket=socket).filter(rated=False).exists())
     page.goto("/rules/")
     wait_for(lambda: not Offer.objects.exists())
