@@ -16,8 +16,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.csrf import csrf_protect
 
 from blockfall.admin.read_only import ReadOnlyAdmin, link_to
-from blockfall.models import Player
-from blockfall.models.bot_token import BotToken
+from blockfall.models import BotToken, Player
 from blockfall.services import tokens
 
 _NAME = RegexValidator(

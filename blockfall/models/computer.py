@@ -1,7 +1,6 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from blockfall.models import bot_token  # noqa: F401
 from blockfall.models.player import Player
 
 STRENGTH_LABELS = {

@@ -11,12 +11,10 @@ from django.utils.translation import gettext as _
 
 from blockfall import clock
 from blockfall.conf import config
-from blockfall.models import Heartbeat, Match, Player, Seat
-from blockfall.models.computer import Computer
+from blockfall.models import Computer, Heartbeat, Match, Player, Seat
 from blockfall.services import matches, seats, uptime
 
 FIRST_STRENGTH = "beginner"
-PART = 3
 BEAT_EVERY_MS = 2000
 LONGEST_SILENCE = timedelta(seconds=10)
 
@@ -32,7 +30,7 @@ class Place(NamedTuple):
 
 def beat() -> None:
     """Say that a process is there to take the computer's seats."""
-    Heartbeat.objects.update_or_create(pk=PART, defaults={"at": clock.now()})
+    Heartbeat.objects.update_or_create(pk=Heartbeat.Part.COMPUTER, defaults={"at": clock.now()})
 
 
 def unfinished_seats() -> QuerySet[Seat]:
@@ -51,7 +49,7 @@ def why_unavailable() -> str:
     """Why nobody can start a match just now, in words fit to show; empty if they can."""
     if not config().COMPUTER_MATCHES:
         return _("This site does not offer games against the computer.")
-    last_seen = uptime.last_seen(PART)
+    last_seen = uptime.last_seen(Heartbeat.Part.COMPUTER)
     if last_seen is None or clock.now() - last_seen > LONGEST_SILENCE:
         return _("The computer player is not running just now.")
     if unfinished_seats().count() >= config().COMPUTER_MATCHES:
@@ -72,7 +70,7 @@ def last_strength(player: Player) -> str:
 def start(player: Player, strength: str, rematch_of: Match | None = None) -> Match:
     """Seat the player against the computer, or raise `CannotPlayError`."""
     # Everybody counts and takes a place under this one lock, so the cap cannot be overrun.
-    Heartbeat.objects.select_for_update().filter(pk=PART).first()
+    Heartbeat.objects.select_for_update().filter(pk=Heartbeat.Part.COMPUTER).first()
     if rematch_of and (made := Match.objects.filter(rematch_of=rematch_of).first()):
         return made
     matches.check_can_play(player, rated=False)

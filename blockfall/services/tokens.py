@@ -7,8 +7,7 @@ from django.core import signing
 from django.db import IntegrityError, transaction
 
 from blockfall import clock
-from blockfall.models import Player
-from blockfall.models.bot_token import BotToken
+from blockfall.models import BotToken, Player
 from blockfall.services import access
 
 BOT_PREFIX = "bfbot_"  # Lets a scanner for leaked secrets know one.

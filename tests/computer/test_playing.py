@@ -20,14 +20,20 @@ LOWEST_PRIORITY = 19
 
 
 @pytest.fixture(scope="module")
-def deployment(shared_db, tmp_path_factory):
-    with Deployment(tmp_path_factory.mktemp("site")) as deployment:
+def deployment(shared_db, redis_server, tmp_path_factory):
+    with Deployment(tmp_path_factory.mktemp("site"), REDIS_URL=redis_server.url) as deployment:
         yield deployment
 
 
 @pytest.fixture(scope="module")
 def web(deployment):
     return deployment.web()
+
+
+@pytest.fixture
+def other_web(deployment):
+    with deployment.web() as server:
+        yield server
 
 
 @pytest.fixture(scope="module")
@@ -61,8 +67,8 @@ def its_socket(match):
     return match.seats.get(number=1).socket
 
 
-def test_it_readies_moves_like_a_player_and_wins_a_valid_game(web, process, match):
-    with sit(web, match, 0) as socket:
+def test_it_plays_a_valid_game_with_a_member_in_another_web_process(other_web, process, match):
+    with sit(other_web, match, 0) as socket:
         if not socket.state["ready"][1]:
             socket.expect("state", lambda state: state["ready"][1])
         begin(socket)
@@ -115,7 +121,7 @@ def test_of_two_processes_one_plays_and_the_other_stands_by(deployment, web, mat
 
 def test_one_that_the_site_refuses_says_so_and_offers_no_games(tmp_path, web, process):
     process.stop()
-    Heartbeat.objects.filter(pk=computer.PART).delete()
+    Heartbeat.objects.filter(pk=Heartbeat.Part.COMPUTER).delete()
     with Deployment(tmp_path, BLOCKFALL_SECRET_KEY="another site's key") as stranger:
         stranger.computer(web)
         wait_for(lambda: "refused the token" in stranger.log)

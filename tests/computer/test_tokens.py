@@ -9,8 +9,7 @@ from django.urls import reverse
 
 from blockfall import clock
 from blockfall.consumers.handshake import Handshake
-from blockfall.models import Player
-from blockfall.models.bot_token import BotToken
+from blockfall.models import BotToken, Player
 from blockfall.services import computer, tokens
 from tests.support.matches import new_player
 from tests.support.members import new_member, session_cookie
