@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from http import HTTPStatus
@@ -57,8 +58,12 @@ class Link:
 
 
 class Site:
-    def __init__(self, roots: Sequence[str]) -> None:
-        """`roots` come from `socket_root`, and all lead to the same site."""
+    def __init__(self, roots: Sequence[str], *, quiet_seconds: float = 0) -> None:
+        """`roots` come from `socket_root`, and all lead to the same site.
+
+        For its first `quiet_seconds` the site may be starting, so its silence is not logged.
+        """
+        self._quiet_until = time.monotonic() + quiet_seconds
         self._roots = deque(roots)
         self.is_reachable = False  # As of the latest try.
         self._has_complained = False
@@ -104,7 +109,7 @@ class Site:
         self.is_reachable = False
         if isinstance(error, InvalidStatus) and error.response.status_code == HTTPStatus.FORBIDDEN:
             raise RefusedError(f"{root} refused the token.") from None
-        if not self._has_complained:
+        if not self._has_complained and time.monotonic() >= self._quiet_until:
             self._has_complained = True
             why = str(error) or type(error).__name__
             logger.warning("Cannot reach %s; trying until it answers: %s", root, why)

@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 LOOK_SECONDS = 0.25
 TROUBLE_SECONDS = 1
+START_UP_SECONDS = 10
 
 
 class ComputerProcess:
@@ -24,7 +25,7 @@ class ComputerProcess:
     displaced comes back only when the seat is vacant."""
 
     def __init__(self, roots: Sequence[str]) -> None:
-        self._site = Site(roots)
+        self._site = Site(roots, quiet_seconds=START_UP_SECONDS)
         self._games: dict[int, asyncio.Task[None]] = {}
         self._beat_at = 0
 

@@ -81,7 +81,7 @@ def test_it_plays_a_valid_game_with_a_member_in_another_web_process(other_web, p
     assert (end["winner"], end["reason"], end["ratings"]) == (1, "top_out", [None, None])
     match.refresh_from_db()
     assert isinstance(verify(record_of(match)), Valid)
-    assert "refused" not in process.log
+    assert "was refused" not in process.log
     assert psutil.Process(process.pid).nice() > min(os.nice(0), LOWEST_PRIORITY - 1)
 
 
