@@ -1,9 +1,12 @@
+from datetime import timedelta
+
 import pytest
 from django.db import transaction
 
 from bench import page_tour
 from bench.population import LOGGED_EVERY, populate
-from blockfall.models import Match
+from blockfall import clock
+from blockfall.models import Match, Player
 from blockfall.record.verifying import Valid, verify
 from blockfall.services.records import record_of
 
@@ -13,6 +16,8 @@ pytestmark = pytest.mark.django_db
 def queries_on_a_site_of(members, games):
     with transaction.atomic():
         populate(members, games)
+        # A settled rating costs one more query, for its rank.
+        Player.objects.filter(pk=1).update(settled_until=clock.now() + timedelta(days=1))
         member, pages = page_tour.set_scene()
         counts = page_tour.count_queries(member.user, pages)
         transaction.set_rollback(True)
@@ -20,7 +25,7 @@ def queries_on_a_site_of(members, games):
 
 
 def test_no_page_makes_more_queries_on_a_larger_site():
-    small, large = queries_on_a_site_of(16, 500), queries_on_a_site_of(80, 2500)
+    small, large = queries_on_a_site_of(20, 300), queries_on_a_site_of(120, 2000)
     assert large == small
     assert max(large.values()) <= 25
 
