@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import signal
+import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
@@ -17,6 +19,7 @@ from tests.support.servers import PostgresServer, RedisServer
 @contextmanager
 def cluster(settings, *, embedded=False, fsync=True, **variables):
     """Sets Django up in this process too, so import models only inside the block."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that the servers are stopped.
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="blockfall-bench-"))
         for name in [name for name in os.environ if name.startswith("BLOCKFALL_")]:

@@ -5,6 +5,7 @@ The last line is JSON, and the exit status is 1 if any promise was broken.
 
 import argparse
 import json
+import logging
 import sys
 
 from bench.cluster import cluster
@@ -23,6 +24,7 @@ def main():
     with cluster("tests.settings", fsync=not options.short, **variables) as site:
         from bench.faults.run import FaultRun
 
+        logging.disable(logging.WARNING)  # This process loses Redis and the database too.
         try:
             report = FaultRun(site, options).run()
         except Exception:

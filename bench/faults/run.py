@@ -63,7 +63,7 @@ class FaultRun:
         return self.report(time.monotonic() - began)
 
     def survive(self, fault):
-        print(fault.__name__.replace("_", " "), flush=True)
+        print(f"{time.strftime('%T')} {fault.__name__.replace('_', ' ')}", flush=True)
         tables_games = Match.objects.filter(seats__player__in=[t.players[0] for t in self.tables])
         voids = tables_games.filter(reason=Reason.VOID)
         before = voids.count()

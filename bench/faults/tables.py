@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from heapq import nlargest
 from random import Random
 
 from django.db import Error, connection, transaction
@@ -12,6 +13,7 @@ from websockets.exceptions import WebSocketException
 
 from blockfall import clock
 from blockfall.rules.moves import legal_placements
+from blockfall.rules.pieces import cells
 from blockfall.services.matches import current_match
 from tests.support.games import Style, placement_cost, random_seed
 from tests.support.matches import new_match, new_player
@@ -19,6 +21,7 @@ from tests.support.members import session_cookie
 from tests.support.sockets import GameSocket
 
 SECONDS_A_PIECE = 0.5
+STYLE = Style(builds_fours=False)
 
 
 class Table(threading.Thread):
@@ -122,4 +125,5 @@ class _Seat:
         poses = legal_placements(stack, piece)
         if self.is_careless:
             return self.rng.choice(poses)
-        return min(poses, key=lambda pose: placement_cost(Style(), stack, piece, pose))
+        lowest = nlargest(6, poses, key=lambda pose: sum(y for _, y in cells(piece, pose)))
+        return min(lowest, key=lambda pose: placement_cost(STYLE, stack, piece, pose))

@@ -105,8 +105,9 @@ class GuardedConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         self._handshake = Handshake(self.scope)
+        self._take_place("SOCKETS_AN_ADDRESS", self._handshake.address)
         try:
-            self.player = await query(self._handshake.identify)
+            self.player = None if self._is_shut else await query(self._handshake.identify)
         except PermissionDenied:
             self._is_shut = True
             await self.close()
@@ -114,11 +115,15 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         except Error:
             # A refused handshake tells a program to give up, which an outage must not.
             self.shut(CloseCode.CONNECT_AGAIN)
+        if self.player and self.player.kind != Player.Kind.COMPUTER:  # It has a cap of its own.
+            self._take_place("SOCKETS_A_MEMBER", self.player.pk)
         await self.accept()
         self.cleanup.enter_context(metrics.SOCKETS.track_inprogress())
         self.run_while_open(self._keep_sending())
-        if self._is_shut or not self._take_places():
-            return
+        if not self._is_shut:
+            await self._open()
+
+    async def _open(self) -> None:
         if self.player:
             topic = bus.player_topic(self.player.pk)
             bus.subscribe(topic, self._take_notice)
@@ -140,16 +145,11 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         else:
             await self.heard(text_data)
 
-    def _take_places(self) -> bool:
-        holders: dict[str, Hashable] = {"SOCKETS_AN_ADDRESS": self._handshake.address}
-        if self.player and self.player.kind != Player.Kind.COMPUTER:  # It has a cap of its own.
-            holders["SOCKETS_A_MEMBER"] = self.player.pk
-        for limit, holder in holders.items():
-            if not _places.take(holder, getattr(config(), limit)):
-                self.shut_for_limit(limit)
-                return False
+    def _take_place(self, limit: str, holder: Hashable) -> None:
+        if _places.take(holder, getattr(config(), limit)):
             self.cleanup.callback(_places.give_back, holder)
-        return True
+        else:
+            self.shut_for_limit(limit)
 
     def _take_notice(self, notice: bus.Notice) -> None:
         if notice["kind"] == "recheck":

@@ -25,4 +25,7 @@ def _keep_beating() -> None:
         except Error as error:
             logger.warning("The heartbeat cannot reach the database: %s", error)
             connection.close()
+            # Left alone, a pool finds its dead connections one by one, with a growing pause.
+            if pool := getattr(connection, "pool", None):
+                pool.check()
         time.sleep(uptime.BEAT_EVERY.total_seconds())

@@ -122,7 +122,7 @@ class Room:
     async def _admit(self, socket: Socket) -> None:
         if socket.seat is not None:
             await query(seats.take, self.match_id, socket.seat, socket.token)
-        if socket.seat is not None or len(self._sockets) == 1:
+        if socket.seat is not None or not any(self.table.audience):
             await self._catch_up()
             self._peers.say_hello()
         if socket.seat is None or self.table.audience.holders[socket.seat] in (socket.token, ""):

@@ -1,26 +1,35 @@
+from blockfall.models.audit_entry import AuditEntry
 from blockfall.models.block import Block
 from blockfall.models.bot_token import BotToken
 from blockfall.models.computer import Computer
 from blockfall.models.log_entry import LogEntry
 from blockfall.models.match import Match
+from blockfall.models.notice import Notice
 from blockfall.models.offer import Offer
 from blockfall.models.player import Player
 from blockfall.models.rating_change import RatingChange
+from blockfall.models.report import Report
 from blockfall.models.seat import Seat
 from blockfall.models.sent_challenge import SentChallenge
+from blockfall.models.upkeep import RatingRebuild, Screening
 from blockfall.models.uptime import Heartbeat, Outage
 
 __all__ = [
+    "AuditEntry",
     "Block",
     "BotToken",
     "Computer",
     "Heartbeat",
     "LogEntry",
     "Match",
+    "Notice",
     "Offer",
     "Outage",
     "Player",
     "RatingChange",
+    "RatingRebuild",
+    "Report",
+    "Screening",
     "Seat",
     "SentChallenge",
 ]

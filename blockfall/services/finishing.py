@@ -4,7 +4,7 @@ import logging
 
 from django.db import transaction
 
-from blockfall import bus, clock, rating, signals
+from blockfall import bus, clock, signals
 from blockfall.models import Match, Player
 from blockfall.rules.duel import Duel
 from blockfall.rules.events import Outcome
@@ -50,8 +50,4 @@ def finish(match_id: int, duel: Duel) -> None:
 
 
 def _score(outcome: Outcome, seat: int) -> float | None:
-    if not outcome.reason.has_result:
-        return None
-    if outcome.winner is None:
-        return rating.DRAW
-    return rating.WIN if outcome.winner == seat else rating.LOSS
+    return ratings.score_of(seat, outcome.winner) if outcome.reason.has_result else None
