@@ -27,7 +27,9 @@ logger = logging.getLogger(__name__)
 # A notice brings a round forward. Without any, these alone keep everything right.
 ROUND_SECONDS = 1
 LISTS_SECONDS = 3
+# However many notices come, these lie between two rounds, and two renderings of the lists.
 REST_SECONDS = 0.2
+LISTS_REST_SECONDS = 0.7
 
 
 class Edition(NamedTuple):
@@ -58,7 +60,8 @@ class Lobby:
         self.pages: dict[str, Page] = {}
         self._due = asyncio.Event()
         self._lists: dict[Edition, dict[str, str]] = {}
-        self._lists_due_at = 0.0
+        self._lists_read_at = 0.0
+        self._has_news = False
         self._rounds: asyncio.Task[None] | None = None
 
     def enter(self, page: Page) -> None:
@@ -81,7 +84,7 @@ class Lobby:
         self._due.set()
 
     def _take_notice(self, notice: bus.Notice) -> None:
-        self._lists_due_at = 0
+        self._has_news = True
         self.hurry()
 
     async def _keep_tending(self) -> None:
@@ -101,6 +104,10 @@ class Lobby:
 
     async def _round(self) -> None:
         pages = list(self.pages.values())
+        age = time.monotonic() - self._lists_read_at
+        are_lists_due = age >= (LISTS_REST_SECONDS if self._has_news else LISTS_SECONDS)
+        if are_lists_due:
+            self._has_news, self._lists_read_at = False, time.monotonic()
         members = [(page, page.player.pk, page.actions) for page in pages if page.player]
         there = {page.token: player_id for page, player_id, _ in members if page.is_there}
         survey = await query(tend, there.keys(), set(there.values()))
@@ -112,8 +119,7 @@ class Lobby:
 
         watchers = [page for page in pages if page.is_watching]
         editions = {page.edition for page in watchers}
-        if time.monotonic() >= self._lists_due_at or editions - self._lists.keys():
-            self._lists_due_at = time.monotonic() + LISTS_SECONDS
+        if are_lists_due or editions - self._lists.keys():
             self._lists = await query(_render_lists, survey.seeks, editions) if editions else {}
         for page in watchers:
             page.show_lists(self._lists[page.edition])

@@ -1,15 +1,14 @@
 """A rematch is a challenge on the terms of a finished match, and carries on its score."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
-from blockfall.models import Match, Player, Seat
+from blockfall.models import Match, Player
 from blockfall.models.offer import Offer
 from blockfall.services import computer, offers
 from blockfall.services.matches import CannotPlayError
 
-LONGEST_SERIES = 500
+LONGEST_SERIES = 200
 
 
 @transaction.atomic
@@ -35,11 +34,10 @@ def offer_rematch(player: Player, socket: str, match_id: int) -> Match | None:
     )
 
 
-def running_score(match: Match, first: Player, second: Player) -> tuple[float, float]:
-    """Each player's points in this match, if it has ended, and in those that it is a rematch of."""
-    shared = Seat.objects.filter(match=OuterRef("match"), player=second)
+def running_score(match: Match, player: Player) -> tuple[float, float]:
+    """The player's points, and the opponent's, in the chain of rematches up to this match."""
     rows = (
-        Seat.objects.filter(Exists(shared), player=first, match__lte=match.pk)
+        player.seats.filter(match__lte=match.pk)
         .order_by("-match_id")
         .values_list("match", "match__rematch_of", "match__annulled", "score")
     )

@@ -15,7 +15,7 @@ register = template.Library()
 @register.simple_tag
 def running_score(match: Match, seats: Sequence[Seat]) -> list[str]:
     """By seat, written as in chess: 2½."""
-    points = rematches.running_score(match, seats[0].player, seats[1].player)
+    points = rematches.running_score(match, seats[0].player)
     return [f"{int(each) or ''}½" if each % 1 else str(int(each)) for each in points]
 
 

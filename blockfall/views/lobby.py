@@ -10,8 +10,8 @@ from blockfall.queries.lobby import read_lists
 from blockfall.services import invites, no_shows
 from blockfall.services.survey import Survey
 
-# A four, about to go down the open column. Lower case is the ghost.
-PICTURE = (
+# A four about to go down the open column (lower case is the ghost), and who will get the garbage.
+ATTACKER = (
     "..........",
     ".........I",
     ".........I",
@@ -27,13 +27,30 @@ PICTURE = (
     "IIIITTLLLi",
     "GGGGGG.GGG",
 )
+DEFENDER = (
+    "....T.....",
+    "...TTT....",
+    "..........",
+    "..........",
+    "..........",
+    "OO..t...JJ",
+    "OO.tttZ.JL",
+    "SS.LLZZ.JL",
+    "JSSILZTT.L",
+    "GG.GGGGGGG",
+    "GG.GGGGGGG",
+    "GGGGGGG.GG",
+    "GGGGGGG.GG",
+    "GGGGGGG.GG",
+)
 
 
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
     survey = Survey()
-    context: dict[str, Any] = {"is_lobby": True, "picture": PICTURE, **read_lists(survey.seeks)}
+    context: dict[str, Any] = {"is_lobby": True, "stacks": (ATTACKER, DEFENDER)}
+    context |= read_lists(survey.seeks)
     if request.user.is_authenticated:
         player = Player.objects.for_user(request.user)
         state = survey.state_for(player.pk, socket="")

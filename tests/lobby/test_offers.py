@@ -218,10 +218,10 @@ class TestRematches:
             match = self.rematch(chain[-1])
             chain.append(resign(match, players_of(match).index(loser)))
         with django_assert_num_queries(1):
-            assert rematches.running_score(chain[3], ann, ben) == (3, 1)
-        assert rematches.running_score(chain[1], ben, ann) == (0, 2)
+            assert rematches.running_score(chain[3], ann) == (3, 1)
+        assert rematches.running_score(chain[1], ben) == (0, 2)
         Match.objects.filter(pk=chain[1].pk).update(annulled=True)
-        assert rematches.running_score(self.rematch(chain[3]), ann, ben) == (2, 1)
+        assert rematches.running_score(self.rematch(chain[3]), ann) == (2, 1)
 
     def test_the_computer_accepts_at_once(self, clock, ann):
         computer.beat()

@@ -41,7 +41,7 @@ export class OfferCard {
     const values = { name: isolated(offer.opponent) };
     const title = kind === "rematch" ? kind : `${kind}-${modeOf(offer)}`;
     const detail = offer.opponent === null ? `${kind}-waiting` : status;
-    card.dataset.status = status;
+    Object.assign(card.dataset, { kind, status });
     setText(part(card, "offer-title"), this.#words(title, values));
     setText(part(card, "offer-detail"), this.#words(offer.here ? detail : "elsewhere", values));
     setText(part(card, "offer-cancel"), this.#words(status === "declined" ? "dismiss" : "cancel"));
@@ -114,7 +114,12 @@ export class ChallengeCards {
     const word = `incoming-${challenge.rematch_of ? "rematch-" : ""}${modeOf(challenge)}`;
     setText(part(card, "text"), this.#words(word, { name }));
     for (const button of card.querySelectorAll("button")) button.value = String(challenge.id);
-    this.#list.append(card);
+    // Where the page has this game's Rematch button, that is the way to accept.
+    const slot = document.querySelector(
+      `.rematch:has([name="match"][value="${challenge.rematch_of}"]) .notices-own`,
+    );
+    if (slot) card.querySelector(".primary")?.remove();
+    (slot ?? this.#list).append(card);
     this.#cards.set(challenge.id, card);
   }
 }
