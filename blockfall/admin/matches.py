@@ -132,5 +132,5 @@ class MatchAdmin(ActingAdmin):
             else:
                 valid.append(str(match))
         if valid:
-            words = _("Valid: %s. The seed and the log lead to the stored result.")
-            self.message_user(request, words % ", ".join(valid), "success")
+            verdict = _("Valid: %s. The seed and the log lead to the stored result.")
+            self.message_user(request, verdict % ", ".join(valid), "success")

@@ -75,7 +75,8 @@ class ReportAdmin(ActingAdmin):
     @admin.display(description=_("summary"))
     def summary(self, report: Report) -> str:
         if report.kind == Report.Kind.PACE:
-            return _("Up to %s pieces a second") % max(game["pace"] for game in report.evidence)
+            quickest: float = max(game["pace"] for game in report.evidence)
+            return _("Up to %s pieces a second") % quickest
         if report.kind == Report.Kind.QUICK_LOSSES:
             return _("%d games given up at once") % len(report.evidence)
         return Truncator(report.text).chars(60)

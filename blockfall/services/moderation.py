@@ -12,7 +12,6 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from blockfall import signals
 from blockfall.models import Match, Player, Seat
 from blockfall.models.audit_entry import Action, AuditEntry
 from blockfall.models.match import MatchQuerySet

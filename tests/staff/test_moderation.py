@@ -131,7 +131,7 @@ def test_a_repeat_changes_nothing():
         assert (AuditEntry.objects.count(), queueing.is_due()) == (count, False)
 
 
-def test_members_read_what_changed_and_why_and_others_do_not(client):
+def test_members_read_what_changed_and_why_and_others_do_not(client, clock):
     ada, bo = new_player("Ada"), new_player("Bo")
     match = resigned_match(ada, bo)
     moderation.annul(match, BECAUSE._replace(reason="The <proxy> died."))
@@ -141,6 +141,9 @@ def test_members_read_what_changed_and_why_and_others_do_not(client):
     assert "The &lt;proxy&gt; died." in page
     assert "from 1741 to 1500" in page
     assert "proxy" not in client_of(bo.user).get(ada.get_absolute_url()).text
+    clock.advance(31 * 86_400_000)
+    assert "died." in own_profile(ada)
+    assert "from 1741" not in own_profile(ada)
 
     moderation.restore(match, BECAUSE)
     moderation.mark_cheat(ada, BECAUSE._replace(reason="A script, she said."))

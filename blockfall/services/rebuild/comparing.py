@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from blockfall.models import Match, Player, RatingChange
+from blockfall.models import Player, RatingChange
 from blockfall.models.match import MatchQuerySet
 from blockfall.services.ratings import Change, rate
 
@@ -68,7 +68,7 @@ class Ladder:
         return wrong
 
     def _rate(self, matches: MatchQuerySet) -> Iterator[tuple[int, int, Change]]:
-        seats = list(
+        seats: list[Any] = list(
             matches.counting_for_ratings()
             .order_by("pk", "seats__number")
             .values_list("seats__pk", "seats__player_id", "pk", "winner", "ended_at")
