@@ -191,10 +191,13 @@ def test_a_visitor_tries_controls_on_the_stack_and_keeps_them_in_the_browser(ope
     expect(page.get_by_label("Patterns")).not_to_be_checked()
 
 
-def test_a_save_that_fails_says_so(open_page):
+def test_on_a_phone_the_pad_tries_the_controls_and_a_failed_save_says_so(open_page):
     page = open_page(new_member(), phone=True)
     page.goto("/controls/")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.get_by_role("img", name="Hard drop").tap()
+    wait_for(lambda: tiles(page.locator('[data-part="stack"]'))[-1] != "." * 10)
+    assert_accessible(page)
     page.context.set_offline(True)
     page.get_by_label("Mute").check()
     expect(page.get_by_role("status")).to_contain_text("Not saved")

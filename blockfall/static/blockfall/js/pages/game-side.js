@@ -2,7 +2,7 @@
 
 import { pace } from "../game/match.js";
 import { FOUR, FOUR_AFTER_FOUR_ATTACK } from "../rules/garbage.js";
-import { isFinished } from "../rules/player.js";
+import { isFinished, isPlaying } from "../rules/player.js";
 import { budgetMs, GRACE_MS, level, PIECE_LIMIT } from "../rules/timing.js";
 import { Board } from "../view/board.js";
 import { part, setShown, setText } from "../view/elements.js";
@@ -110,7 +110,8 @@ export class Side {
    * @param {number} t
    */
   #drawOwn(pilot, player, t) {
-    const note = pilot && (isFinished(player) ? "finished" : pilot.isAway && "away");
+    const note =
+      pilot && (isFinished(player) ? "finished" : pilot.isAway && isPlaying(player) && "away");
     setShown(this.#note, Boolean(note));
     if (note) setText(this.#note, this.#words(note));
     const left = (pilot?.falling?.dropAt ?? Infinity) + (pilot?.isAway ? GRACE_MS : 0) - t;
