@@ -15,8 +15,7 @@ from django.utils import translation
 
 from blockfall import bus
 from blockfall.live.database import query
-from blockfall.models import Player
-from blockfall.models.offer import Offer
+from blockfall.models import Offer, Player
 from blockfall.protocol.lobby import Board, State
 from blockfall.queries.lobby import PARTS, read_lists
 from blockfall.services import offers
@@ -120,12 +119,12 @@ class Lobby:
         watchers = [page for page in pages if page.is_watching]
         editions = {page.edition for page in watchers}
         if are_lists_due or editions - self._lists.keys():
-            self._lists = await query(_render_lists, survey.seeks, editions) if editions else {}
+            self._lists = await query(render_lists, survey.seeks, editions) if editions else {}
         for page in watchers:
             page.show_lists(self._lists[page.edition])
 
 
-def _render_lists(
+def render_lists(
     seeks: Sequence[Offer], editions: Collection[Edition]
 ) -> dict[Edition, dict[str, str]]:
     context, rendered = read_lists(seeks), {}

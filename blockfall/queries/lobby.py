@@ -5,8 +5,7 @@ from typing import Any
 
 from django.db.models import Prefetch, prefetch_related_objects
 
-from blockfall.models import Match, Seat
-from blockfall.models.offer import Offer
+from blockfall.models import Match, Offer, Seat
 
 PARTS = ("waiting", "playing", "results")
 MOST_SEEKS = 20

@@ -5,9 +5,7 @@ from django.db.models import Q
 from django.dispatch import receiver
 
 from blockfall import signals
-from blockfall.models import Player
-from blockfall.models.block import Block
-from blockfall.models.offer import Offer
+from blockfall.models import Block, Offer, Player
 from blockfall.services import offers
 
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from django.db.models import Max
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from blockfall.models import Match, Player
-from blockfall.models.offer import Offer
+from blockfall.models import Match, Offer, Player
 from blockfall.services import offers
 
 _CODE = re.compile(r"(?P<terms>(?P<player>\d{1,18})(?P<mode>[rc])\d{1,18})-(?P<proof>[0-9a-f]+)")

@@ -9,10 +9,7 @@ from django.utils.translation import gettext as _
 
 from blockfall import bus, clock, metrics
 from blockfall.conf import config
-from blockfall.models import Match, Player
-from blockfall.models.block import Block
-from blockfall.models.offer import Offer
-from blockfall.models.sent_challenge import SentChallenge
+from blockfall.models import Block, Match, Offer, Player, SentChallenge
 from blockfall.services import no_shows
 from blockfall.services.matches import CannotPlayError, check_can_play, make_match
 

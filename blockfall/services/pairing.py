@@ -7,9 +7,7 @@ from itertools import combinations
 from django.db import transaction
 
 from blockfall import clock
-from blockfall.models import Match, Player
-from blockfall.models.block import Block
-from blockfall.models.offer import Offer
+from blockfall.models import Block, Match, Offer, Player
 from blockfall.services import offers
 from blockfall.services.matches import CannotPlayError
 

@@ -3,8 +3,7 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from blockfall.models import Match, Player
-from blockfall.models.offer import Offer
+from blockfall.models import Match, Offer, Player
 from blockfall.services import computer, offers
 from blockfall.services.matches import CannotPlayError
 

@@ -8,9 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from blockfall import clock
-from blockfall.models import Match, Seat
-from blockfall.models.block import Block
-from blockfall.models.offer import Offer
+from blockfall.models import Block, Match, Offer, Seat
 from blockfall.protocol.lobby import Incoming, OwnOffer, State, Status
 from blockfall.services import offers, pairing
 

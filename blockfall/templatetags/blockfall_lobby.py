@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from django import template
 from django.contrib.auth.base_user import AbstractBaseUser
 
-from blockfall.models import Match, Player, Seat
-from blockfall.models.block import Block
+from blockfall.models import Block, Match, Player, Seat
 from blockfall.services import rematches
 
 register = template.Library()

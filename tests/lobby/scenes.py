@@ -9,8 +9,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from blockfall import clock
-from blockfall.models import Player
-from blockfall.models.offer import Offer
+from blockfall.models import Offer, Player
 from blockfall.rules.events import Ready
 from blockfall.rules.timing import READY_MS
 from blockfall.services import log, offers

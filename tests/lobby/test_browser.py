@@ -3,8 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from blockfall.models import Match
-from blockfall.models.offer import Offer
+from blockfall.models import Match, Offer
 from blockfall.services import offers
 from blockfall.services.matches import current_match
 from tests.lobby.scenes import ODD_NAMES, player_with, resign, seeking

@@ -1,9 +1,7 @@
 import pytest
 
 from blockfall import clock as site_clock
-from blockfall.models import Match, Player
-from blockfall.models.block import Block
-from blockfall.models.offer import Offer
+from blockfall.models import Block, Match, Offer, Player
 from blockfall.services import blocks, closing, computer, invites, no_shows, offers, rematches
 from blockfall.services.survey import Survey, tend
 from tests.lobby.scenes import challenging, no_show, player_with, refused, resign, seeking

@@ -5,7 +5,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
-from blockfall.models.block import Block
+from blockfall.models import Block
 from blockfall.services import blocks, invites, offers, rematches
 from tests.lobby.scenes import ODD_NAMES, no_show, player_with, seeking
 from tests.support.matches import new_match, new_player, resigned_match

@@ -3,8 +3,7 @@ from datetime import timedelta
 import pytest
 
 from blockfall import clock as site_clock
-from blockfall.models import Match, Player
-from blockfall.models.offer import Offer
+from blockfall.models import Match, Offer, Player
 from blockfall.services import blocks, offers, pairing
 from blockfall.services.matches import current_match
 from blockfall.services.survey import Survey, tend

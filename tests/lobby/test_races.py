@@ -7,8 +7,7 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from blockfall.models import Match, Seat
-from blockfall.models.offer import Offer
+from blockfall.models import Match, Offer, Seat
 from blockfall.services import offers, rematches
 from blockfall.services.matches import current_match
 from blockfall.services.survey import tend

@@ -2,8 +2,7 @@
 
 import pytest
 
-from blockfall.models import Match
-from blockfall.models.offer import Offer
+from blockfall.models import Match, Offer
 from blockfall.services import tokens
 from tests.lobby.scenes import LobbySocket, resign
 from tests.support.deployment import Deployment

@@ -1,0 +1,80 @@
+"""A process's lobby, with pages that only note what they are shown."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+import pytest
+from django.db import OperationalError
+
+from blockfall.live import lobby as live
+from blockfall.models import Player
+from tests.lobby.scenes import seeking
+
+
+@dataclass
+class Page:
+    token: str
+    player: Player
+    edition: live.Edition = field(default_factory=lambda: live.Edition("en", "/"))
+    is_watching: bool = True
+    is_there: bool = True
+    actions: int = 0
+    state: object = None
+    lists: dict | None = None
+
+    def show_state(self, state, found):
+        self.state = state
+
+    def show_lists(self, lists):
+        self.lists = lists
+
+
+@pytest.fixture(autouse=True)
+def _still(shared_db, clock):
+    clock.freeze()
+
+
+def serve(pages):
+    async def until_shown():
+        lobby = live.Lobby()
+        for page in pages:
+            lobby.enter(page)
+        async with asyncio.timeout(60):
+            while not pages[-1].lists:  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+        for page in pages:
+            lobby.leave(page)
+
+    asyncio.run(until_shown())
+
+
+def test_many_pages_share_one_rendering_for_each_edition(ann):
+    seek = seeking(ann)
+    pages = [Page(f"tab{n}", ann) for n in range(300)]
+    prefixed = Page("other", ann, live.Edition("de", "/club/"))
+    serve([*pages, prefixed])
+    assert {page.state.offer.id for page in pages} == {seek.pk}
+    assert len({id(page.lists) for page in pages}) == 1
+    assert f"/club/players/{ann.name}/" in prefixed.lists["waiting"]
+    assert "/club/" not in pages[0].lists["waiting"]
+
+
+def test_a_page_is_not_shown_what_was_read_while_it_acted(ann):
+    acting, idle = Page("one", ann, actions=1), Page("two", ann)
+    serve([acting, idle])
+    assert acting.state is None
+    assert idle.state is not None
+
+
+def test_the_rounds_go_on_after_a_database_error(monkeypatch, caplog, ann):
+    tend = live.tend
+
+    def fail_once(*arguments):
+        monkeypatch.setattr(live, "tend", tend)
+        raise OperationalError("restarting")
+
+    monkeypatch.setattr(live, "tend", fail_once)
+    page = Page("one", ann)
+    serve([page])
+    assert page.state is not None
+    assert "cannot reach the database: restarting" in caplog.text
