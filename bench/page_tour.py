@@ -50,7 +50,7 @@ def set_scene():
         "leaderboard": at("leaderboard"),
         "leaderboard, last full page": at("leaderboard", query=f"page={max(last_page - 1, 1)}"),
         "provisional ratings": at("provisional"),
-        "search": at("find_player", query="name=ber"),
+        "search": at("find_player", query="name=mem"),
         "search, nothing found": at("find_player", query="name=nobody"),
         "close account": at("close_account"),
         "account closed": at("account_closed"),

@@ -18,6 +18,7 @@ from statistics import median
 import django
 
 from bench.population import populate
+from site_config.static_files import collect_if_changed
 from tests.support.deployment import Deployment
 from tests.support.programs import ROOT
 from tests.support.servers import PostgresServer
@@ -55,6 +56,7 @@ def fill(members, games):
     from bench import page_tour
     from tests.support.members import session_cookie
 
+    collect_if_changed()
     populate(members, games)
     member, pages = page_tour.set_scene()
     if left_out := page_tour.routes_left_out(pages.values()):

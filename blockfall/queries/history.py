@@ -29,7 +29,7 @@ def moments(player: Player, most: int, *, whole: bool) -> list[Moment]:
         place = Window(RowNumber(), order_by=F("seat__match_id").desc())
         chosen = chosen.alias(since_last=Mod(place - 1, step)).filter(since_last=0)
     rows = chosen.values_list("seat__match__ended_at", "before", "after")[:most]
-    return [Moment(*row) for row in rows][::-1]
+    return [Moment(at, before, after) for at, before, after in rows if at][::-1]
 
 
 def peak(player: Player) -> float | None:

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from blockfall import clock
 from blockfall.models import Player
 from blockfall.models.player import NAME_LENGTH
-from blockfall.queries import figures, games, history, ladder
+from blockfall.queries import figures, games, history, ladder, names
 from blockfall.queries.paging import page_number, page_of
 from blockfall.services.matches import current_match
 from blockfall.views.rating_chart import chart_of
@@ -19,7 +19,6 @@ GAMES_A_PAGE = 20
 PLAYERS_A_PAGE = 50
 PROVISIONAL_BESIDE = 10
 CHART_POINTS = 100
-MOST_FOUND = 20
 
 
 def _viewer(request: HttpRequest) -> Player | None:
@@ -125,6 +124,6 @@ def search(request: HttpRequest) -> HttpResponse:
 
 def _search_page(request: HttpRequest, name: str, status: HTTPStatus) -> HttpResponse:
     name = name.replace("\0", "")[:NAME_LENGTH]
-    alike = Player.objects.filter(name__icontains=name, closed_at=None).order_by("-rating", "pk")
-    context = {"name": name, "found": alike[:MOST_FOUND] if name else [], "missing": status >= 400}
+    found = names.starting_with(name) if name else []
+    context = {"name": name, "found": found, "missing": status == HTTPStatus.NOT_FOUND}
     return render(request, "blockfall/players/search.html", context, status=status)

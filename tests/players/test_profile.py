@@ -185,4 +185,4 @@ def test_an_unknown_name_offers_similar_ones(client, ada, bo):
     assert list(response.context["found"]) == [ada]
     assert client.get("/players/%00/").status_code == 404
     assert client.get("/players/", {"name": " aDA "}).url == "/players/Ada/"
-    assert "No name is like that" in text_of(client.get("/players/", {"name": "%"}))
+    assert "No name starts like that" in text_of(client.get("/players/", {"name": "%"}))

@@ -20,12 +20,12 @@ def player_json(request: HttpRequest, player: Player) -> JsonObject:
 
 def profile_json(request: HttpRequest, player: Player) -> JsonObject:
     peak, pace = history.peak(player), figures.pace(player)
-    tallies = None if player.kind == Player.Kind.COMPUTER else figures.tallies(player)
+    tallies = {} if player.kind == Player.Kind.COMPUTER else figures.tallies(player)
     return player_json(request, player) | {
         "joined_at": player.joined_at,
         "rank": ladder.rank_of(player),
         "peak": peak and round(peak),
-        "results": tallies and {kind: tally._asdict() for kind, tally in tallies.items()},
+        "results": {kind: tally._asdict() for kind, tally in tallies.items()} or None,
         "pace": pace and {name: round(value, 3) for name, value in pace._asdict().items()},
     }
 
