@@ -1,10 +1,7 @@
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
-from django.dispatch import receiver
 
-from blockfall import signals
 from blockfall.models import Block, Offer, Player
 from blockfall.services import offers
 
@@ -24,6 +21,5 @@ def unblock(player: Player, other: Player) -> None:
     offers.announce()
 
 
-@receiver(signals.player_closed)
-def forget(player: Player, **kwargs: Any) -> None:
+def forget(player: Player) -> None:
     Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()

@@ -12,7 +12,7 @@ from django.db.models import Model
 from blockfall import clock, signals
 from blockfall.conf import config
 from blockfall.models import Player
-from blockfall.services import access, interventions
+from blockfall.services import access, blocks, interventions
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +43,7 @@ def close_player_of(user: Model) -> None:
         _rename_in_admin_log(Player, player.pk, player.name)
         # A match may have been made between the resignation and the lock. None can be now.
         transaction.on_commit(lambda: interventions.resign_current_match(player))
+        blocks.forget(player)
         access.recheck_sockets(player)
         signals.send_on_commit(signals.player_closed, Player, player=player)
     logger.info("Player %d closed", player.pk)

@@ -3,11 +3,12 @@
 from typing import Annotated, Any, Literal
 
 import msgspec
-from blockfall.models import Player
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
 from msgspec import UNSET, Meta, UnsetType
+
+from blockfall.models import Player
 
 Action = Literal[
     "left", "right", "softDrop", "hardDrop", "clockwise", "anticlockwise", "halfTurn", "hold"
