@@ -1,8 +1,12 @@
 """Small ladders to act on, and ways to look at them."""
 
+from django.contrib.auth import get_user_model
 from django.contrib.auth.models import Permission
+from django.db.models import Value
+from django.db.models.functions import Concat
 from django.test import Client
 
+from bench.population import populate
 from blockfall import clock
 from blockfall.models import Player, RatingChange
 from blockfall.services import log
@@ -11,6 +15,13 @@ from tests.support.matches import write
 from tests.support.members import new_member
 
 BECAUSE = Decision(None, "Because of the evidence.")
+
+
+def populated(members, games):
+    """A generated site whose names leave room for those of `new_player`."""
+    populate(members, games)
+    get_user_model().objects.update(username=Concat(Value("old-"), "username"))
+    Player.objects.update(name=Concat(Value("old-"), "name"))
 
 
 def everything():

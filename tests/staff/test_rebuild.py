@@ -6,14 +6,13 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from bench.population import populate
 from blockfall import signals
 from blockfall.models import Match, Player, RatingChange
 from blockfall.models.notice import Notice
 from blockfall.services import moderation
 from blockfall.services.rebuild import queueing, running
 from blockfall.services.rebuild.running import rebuild
-from tests.staff.ladder import BECAUSE, everything, fresh, ratings_of, resign
+from tests.staff.ladder import BECAUSE, everything, fresh, populated, ratings_of, resign
 from tests.support.matches import new_match, new_player, resigned_match, start
 
 pytestmark = pytest.mark.django_db
@@ -62,7 +61,7 @@ def test_after_an_annulment_ratings_are_those_of_a_ladder_that_never_had_the_gam
 
 
 def test_an_untouched_site_is_left_as_it_is():
-    populate(members=12, games=60)
+    populated(members=12, games=60)
     resigned_match()
     start(new_match())
     before = everything()
@@ -93,7 +92,7 @@ DAMAGE = {
 
 @pytest.mark.parametrize("words", DAMAGE)
 def test_check_reports_damage_and_only_a_rebuild_mends_it(words):
-    populate(members=6, games=30)
+    populated(members=6, games=30)
     whole = everything()
     DAMAGE[words]()
     damaged = everything()
@@ -140,7 +139,7 @@ def test_an_annulment_during_a_rebuild_is_not_lost():
 
 def test_the_closing_transaction_does_not_grow_with_the_history(monkeypatch):
     monkeypatch.setattr(running, "PAGE", 100)
-    populate(members=20, games=400)
+    populated(members=20, games=400)
     statements = []
     for match in (
         Match.objects.counting_for_ratings().last(),

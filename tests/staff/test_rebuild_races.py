@@ -8,13 +8,14 @@ from threading import Barrier, Event
 import pytest
 from django.db import connection
 
-from bench.population import populate
-from blockfall.models import Match, Player
+from blockfall.models import Heartbeat, Match, Player
 from blockfall.models.audit_entry import AuditEntry
-from blockfall.services import interventions, moderation
+from blockfall.models.upkeep import RatingRebuild
+from blockfall.services import interventions, moderation, uptime
 from blockfall.services.rebuild import queueing
 from blockfall.services.rebuild.running import rebuild
-from tests.staff.ladder import BECAUSE, everything, fresh
+from blockfall.services.rebuild.staging import Stage
+from tests.staff.ladder import BECAUSE, everything, fresh, populated
 from tests.support.deployment import Deployment
 from tests.support.matches import new_match, new_player, resigned_match, start
 from tests.support.waiting import wait_for
@@ -30,7 +31,7 @@ running.rebuild()
 
 @pytest.fixture(scope="module", autouse=True)
 def _population(shared_db):
-    populate(members=12, games=300)
+    populated(members=12, games=300)
 
 
 def annul_an_early_game():
@@ -92,6 +93,27 @@ def test_rebuilds_race_with_each_other_and_with_endings():
     assert not rebuild(write=False)
 
 
+def test_an_ending_cannot_slip_in_between_catching_up_and_writing(monkeypatch):
+    annul_an_early_game()
+    ada = Player.objects.get(pk=1)
+    start(new_match(ada, Player.objects.get(pk=2)))
+    caught_up, ended, write = Event(), Event(), Stage.write_standings
+
+    def end():
+        caught_up.wait(60)
+        interventions.resign_current_match(ada)
+        ended.set()
+
+    def write_after_a_pause(stage):
+        caught_up.set()
+        assert not ended.wait(1)
+        write(stage)
+
+    monkeypatch.setattr(Stage, "write_standings", write_after_a_pause)
+    at_once(rebuild, end)
+    assert not rebuild(write=False)
+
+
 def test_two_staff_at_once_leave_one_entry():
     match, cheat = resigned_match(), new_player()
     for act in (
@@ -117,11 +139,12 @@ def test_a_game_that_ends_as_its_player_is_marked_never_counts(attempt):
 
 
 def test_a_request_made_while_the_broker_is_down_is_met_once_it_is_back(tmp_path, redis_server):
-    redis_server.kill()
-    annul_an_early_game()
-    redis_server.start()
     with Deployment(tmp_path, REDIS_URL=redis_server.url) as site:
         site.worker()
         site.beat()
-        wait_for(lambda: "Ratings rebuilt" in site.log, 120)
+        wait_for(lambda: uptime.last_seen(Heartbeat.Part.SWEEP), 120)
+        redis_server.kill()
+        annul_an_early_game()
+        redis_server.start()
+        wait_for(lambda: not RatingRebuild.objects.current().wanted_since, 120)
     assert not rebuild(write=False)
