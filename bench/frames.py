@@ -48,7 +48,7 @@ def frame_costs(visitors, server):
     from tests.support.delayed_games import remote_command, remote_seat
     from tests.support.game_page import GamePage
 
-    costs = []
+    costs, seconds = [], 0
     while len(costs) < FRAMES:
         game = staged.unstarted()
         page = visitors.open(server.url, game.users[0])
@@ -60,10 +60,12 @@ def frame_costs(visitors, server):
                 player.press("Enter")
                 player.wait_for_phase("playing")
                 visitors.browser.start_tracing(page=page, categories=["devtools.timeline"])
+                seconds -= time.monotonic()
                 while player.is_playing and player.truth.pieces < PIECES:
                     next_at = time.monotonic() + PIECE_S
                     player.place_well()
                     time.sleep(max(0, next_at - time.monotonic()))
+                seconds += time.monotonic()
                 traced = costs_in(visitors.browser.stop_tracing())
             finally:
                 opponent.kill()
@@ -71,7 +73,7 @@ def frame_costs(visitors, server):
         if not traced:
             raise SystemExit("The browser's trace holds no frame.")
         costs += traced
-    return costs, downloads
+    return costs, len(costs) / seconds, downloads
 
 
 def reload_times(visitors, server, round_trip_ms):
@@ -104,12 +106,13 @@ def main():
         visitors = Visitors(
             playwright.chromium.launch(executable_path=programs.chromium(), args=flags)
         )
-        costs, downloads = frame_costs(visitors, server)
+        costs, frame_rate, downloads = frame_costs(visitors, server)
         reloads = {delay: reload_times(visitors, server, delay) for delay in (0, 150)}
     p99, weight = quantiles(costs, n=100)[-1], sum(downloads.values())
     foreign = [name for name in downloads if not name.startswith(server.url)]
     print(f"script a frame, {len(costs)} frames: median {median(costs):.2f} ms, p99 {p99:.2f} ms")
-    print(f"  p99 is {p99 / BUDGET_MS:.0%} of its budget")
+    # Below 60, the machine is too busy: each frame then carries the inputs of several.
+    print(f"  p99 is {p99 / BUDGET_MS:.0%} of its budget, at {frame_rate:.0f} frames a second")
     print(f"page as sent: {weight / 1000:.1f} KB in {len(downloads)} files, {len(foreign)} foreign")
     print(f"  {weight / BUDGET_BYTES:.0%} of its budget")
     for delay, times in reloads.items():
