@@ -49,8 +49,9 @@ services:
       test: [CMD, nc, -z, 127.0.0.1, "80"]
       interval: 10s
 
-  web1: *web
-  web2: *web
+  # A web process answers to its host name, which is how Prometheus reaches it.
+  web1: { <<: *web, hostname: web1 }
+  web2: { <<: *web, hostname: web2 }
 
   worker:
     <<: *app
