@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 
-from blockfall.models import Player, Seat
+from blockfall.models import Match, Player, Seat
 from blockfall.queries.games import SCORES
 
 RECENT_GAMES = 50
@@ -47,7 +47,9 @@ def _tallies(seats: QuerySet[Seat], by: str) -> dict[object, Tally]:
 
 
 def tallies(player: Player) -> dict[str, Tally]:
-    by_rated = _tallies(_results(player), "match__rated")
+    # Looked up seat by seat. For a join, PostgreSQL reads every match of the site.
+    match = Match.objects.filter(pk=OuterRef("match_id"), annulled=False)
+    by_rated = _tallies(player.seats.annotate(rated=Subquery(match.values("rated"))), "rated")
     rated, casual = by_rated.get(True, Tally()), by_rated.get(False, Tally())
     return {
         "all": Tally(*map(sum, zip(rated, casual, strict=True))),

@@ -3,8 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import F, Max, QuerySet, Window
-from django.db.models.functions import Mod, RowNumber
+from django.db.models import Max, OuterRef, QuerySet, Subquery
 
 from blockfall.models import Player, RatingChange
 from blockfall.rating import PROVISIONAL_DEVIATION
@@ -26,14 +25,20 @@ def moments(player: Player, most: int, *, whole: bool) -> list[Moment]:
     chosen = changes(player)
     if whole and player.rated_games > most:
         step = -(-player.rated_games // most)
-        place = Window(RowNumber(), order_by=F("seat__match_id").desc())
-        chosen = chosen.alias(since_last=Mod(place - 1, step)).filter(since_last=0)
+        seats = player.seats.alias(after=_rating_after()).filter(after__isnull=False)
+        ids = list(seats.order_by("-match_id").values_list("pk", flat=True))
+        chosen = chosen.filter(seat_id__in=ids[::step])
     rows = chosen.values_list("seat__match__ended_at", "before", "after")[:most]
     return [Moment(at, before, after) for at, before, after in rows if at][::-1]
 
 
 def peak(player: Player) -> float | None:
     """The highest settled rating. A provisional one is too wild a guess to count."""
-    settled = changes(player).filter(deviation__lt=PROVISIONAL_DEVIATION)
-    highest: float | None = settled.aggregate(highest=Max("after"))["highest"]
+    settled = _rating_after(deviation__lt=PROVISIONAL_DEVIATION)
+    highest: float | None = player.seats.aggregate(highest=Max(settled))["highest"]
     return highest
+
+
+def _rating_after(**conditions: float) -> Subquery:
+    """Looked up seat by seat. For a join, PostgreSQL reads every rating change of the site."""
+    return Subquery(RatingChange.objects.filter(seat=OuterRef("pk"), **conditions).values("after"))
