@@ -54,7 +54,9 @@ def watchers(bench, web):
         with suppress(ConnectionClosed):
             async for text in socket:
                 if is_placement(text):
-                    delays.append((time.monotonic() - pair.placed_at[-1]) * 1000)
+                    news = json.loads(text)
+                    turn = 2 * (news["player"]["pieces"] - 1) + news["event"]["seat"]
+                    delays.append((time.monotonic() - pair.placed_at[turn]) * 1000)
 
     async def crowd(ends):
         sockets = [await open_socket(web, f"ws/games/{pair.match.pk}") for _ in range(200)]

@@ -28,7 +28,8 @@ def measure_targets(bench, seconds):
     relay = _capacity(lambda matches: baseline("relay", RelayPair, matches), first=25)
     beside_relay = game(relay.matches)
     capacity = _capacity(game, first=MATCHES, known=main)
-    growth_kb = _growth_over_many_matches(bench, web)
+    web.stop()  # A leak could hide in the heap that its overload has left free.
+    growth_kb = _growth_over_many_matches(bench, bench.start_web("--web-only"))
     return {
         "matches": MATCHES,
         "lost": main.lost,
@@ -78,10 +79,14 @@ def _growth_over_many_matches(bench, web):
         await pair.play(now, now + 0.1, speed=15)
         await pair.finish()
 
-    sizes = [rss_kb([web])]
-    for _ in range(IN_A_ROW // WAVE):
+    def size_after_a_wave():
         asyncio.run(each(bench.game_pairs(WAVE, web, started=True), play_briefly))
-        sizes.append(rss_kb([web]))
+        return rss_kb([web])
+
+    size_after_a_wave()
+    sizes = [size_after_a_wave()]
+    for _ in range(IN_A_ROW // WAVE):
+        sizes.append(size_after_a_wave())
         print(f"\r{WAVE * (len(sizes) - 1)} matches in a row: {sizes[-1]} KB", end="", flush=True)
     print(f", from {sizes[0]} KB")
     return sizes[-1] - sizes[0]

@@ -8,6 +8,7 @@ from blockfall.record.verifying import Invalid, verify
 from blockfall.record.writing import event_json
 from blockfall.rules.events import CalledOff, Drop, Outcome, Place, Reason
 from blockfall.services.records import record_of
+from blockfall.services.uptime import RETURN_MS
 
 
 def outage_seconds():
@@ -29,8 +30,8 @@ def broken_promises(tables, deployment):
 
 
 def _problems_of(match, log, outages):
-    def was_down(at):
-        return any(began < at <= ended for began, ended in outages)
+    def was_down(at, slack=0):
+        return any(began < at <= ended + slack for began, ended in outages)
 
     if not match.is_finished:
         yield "never ended"
@@ -39,10 +40,11 @@ def _problems_of(match, log, outages):
         yield f"has {endings} endings"
     if isinstance(verdict := verify(record_of(match, log=log)), Invalid):
         yield verdict.error
-    if match.reason in (Reason.VOID, Reason.FORFEIT):
-        if was_down(clock.to_ms(match.ended_at)) != (match.reason == Reason.VOID):
-            yield f"ended {match.reason}, which the site's outages contradict"
-    elif any(isinstance(e, Drop) and was_down(clock.to_ms(match.started_at) + e.t) for e in log):
+    if match.reason == Reason.VOID and not was_down(clock.to_ms(match.ended_at), RETURN_MS):
+        yield "is void, though the site was up"
+    if match.reason == Reason.FORFEIT:
+        yield "was forfeited, though both players press Ready as soon as they can"
+    if any(isinstance(e, Drop) and was_down(clock.to_ms(match.started_at) + e.t) for e in log):
         yield "a piece was dropped while the site was down"
 
 

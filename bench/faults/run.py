@@ -67,6 +67,7 @@ class FaultRun:
         tables_games = Match.objects.filter(seats__player__in=[t.players[0] for t in self.tables])
         voids = tables_games.filter(reason=Reason.VOID)
         before = voids.count()
+        wait_for(lambda: all(all(table.is_at_home) for table in self.tables), PATIENCE_SECONDS)
         fault()
         self.see_every_player_move()
         if fault != self.kill_all_web_processes_past_a_deadline and voids.count() > before:

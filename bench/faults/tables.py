@@ -36,6 +36,7 @@ class Table(threading.Thread):
         self.acknowledged = [0, 0]
         self.connections = [0, 0]
         self.refusals = [Counter(), Counter()]
+        self.is_at_home = [False, False]  # The two seats' homes are different processes.
         self.failure = None
 
     def run(self):
@@ -68,7 +69,7 @@ class Table(threading.Thread):
 class _Seat:
     def __init__(self, table, seat, web, seed):
         self.table, self.seat, self.web, self.rng = table, seat, web, Random(seed)
-        self.match_id = table.match_id
+        self.match_id, self.home = table.match_id, table.webs[web % len(table.webs)]
         self.gives_up_after = self.rng.randrange(20, 70)
         self.is_careless = self.rng.random() < 0.3
         self.unanswered = None
@@ -83,11 +84,14 @@ class _Seat:
             ):
                 socket.expect("state")
                 self.table.connections[self.seat] += 1
-                return self._play_on(socket)
-            self.web += 1
+                self.table.is_at_home[self.seat] = server is self.home
+                if self._play_on(socket):
+                    return
+            self.web = webs.index(self.home) if self.home.is_ready() else self.web + 1
             time.sleep(0.2)
 
     def _play_on(self, socket):
+        """True once the game is over; False to go back to a home that is up again."""
         if self.unanswered and not socket.state["end"]:
             socket.send("place", **self.unanswered)  # It may or may not have got through.
         if not socket.state["ready"][self.seat]:
@@ -97,8 +101,11 @@ class _Seat:
             try:
                 self._note(socket.read(max(moves_at - time.monotonic(), 0)))
             except TimeoutError:
+                if not self.table.is_at_home[self.seat] and self.home.is_ready():
+                    return False
                 self._move(socket)
                 moves_at = time.monotonic() + SECONDS_A_PIECE
+        return True
 
     def _note(self, message):
         if message["type"] == "event":

@@ -25,7 +25,8 @@ STEADY_SECONDS = 2  # A socket that lasted this long starts the pauses afresh.
 SILENCE_SECONDS = 5
 
 _SCHEMES = {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"}
-_FINAL = (CloseCode.GAME_OVER, CloseCode.TAKEN_OVER, CloseCode.NO_SUCH_MATCH)
+# Not 1000: daphne and proxies close in good order too. The last `state` is what ends a game.
+_FINAL = (CloseCode.TAKEN_OVER, CloseCode.NO_SUCH_MATCH)
 
 
 class RefusedError(Exception):

@@ -1,17 +1,31 @@
+import re
+from urllib.parse import parse_qsl
+
 from blockfall.consumers.guarded import GuardedConsumer
 from blockfall.live.hub import NoSuchMatchError, RoomFullError, hub
 from blockfall.live.room import Room
 from blockfall.protocol import replies, requests
 from blockfall.protocol.closing import CloseCode
 
+# Each refusal carries the whole state, and a game can have hundreds of watchers.
+MOST_REFUSALS_OF_A_WATCHER = 10
+
+_PAGE = re.compile(r"[0-9a-f]{8}")
+
 
 class GameConsumer(GuardedConsumer):
     """A player's or a watcher's socket for one match. See docs/protocol.md."""
 
     seat: int | None = None
+    resumes = ""
     room: Room
+    _refusals = 0
 
     async def opened(self) -> None:
+        query = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
+        if _PAGE.fullmatch(page := query.get("page", "")):
+            self.token = page + self.token[len(page) :]
+            self.resumes = page if query.get("again") else ""
         match_id = self.scope["url_route"]["kwargs"]["match_id"]
         try:
             self.room = await hub().join(match_id, self, self.player.pk if self.player else None)
@@ -26,11 +40,18 @@ class GameConsumer(GuardedConsumer):
         try:
             request = requests.decode(text)
         except requests.MalformedError as error:
-            self.room.refuse(self, replies.MALFORMED, str(error), None)
+            self._refuse(replies.MALFORMED, str(error), None)
             return
         if isinstance(request, requests.Ping):
             self.room.answer_ping(self, request)
         elif self.seat is None:
-            self.room.refuse(self, replies.NOT_A_PLAYER, "Watchers cannot act.", request)
+            self._refuse(replies.NOT_A_PLAYER, "Watchers cannot act.", request)
         else:
             self.room.submit(self, self.seat, request)
+
+    def _refuse(self, code: str, detail: str, about: requests.Request | None) -> None:
+        self._refusals += 1
+        if self.seat is None and self._refusals > MOST_REFUSALS_OF_A_WATCHER:
+            self.shut_for_limit("REFUSALS_OF_A_WATCHER")
+        else:
+            self.room.refuse(self, code, detail, about)

@@ -1,8 +1,9 @@
 """Counts what each socket, member and address uses of this process."""
 
-import time
 from collections import Counter
 from collections.abc import Hashable
+
+from blockfall import clock
 
 
 class Allowance:
@@ -13,11 +14,12 @@ class Allowance:
     def __init__(self, a_second: int) -> None:
         self._a_second = a_second
         self._left = self._most = float(a_second * self.BURST_SECONDS)
-        self._counted_at = time.monotonic()
+        self._counted_at = clock.now_ms()
 
     def spend(self) -> bool:
-        now = time.monotonic()
-        self._left = min(self._left + (now - self._counted_at) * self._a_second, self._most) - 1
+        now = clock.now_ms()
+        earned = max(now - self._counted_at, 0) * self._a_second / 1000
+        self._left = min(self._left + earned, self._most) - 1
         self._counted_at = now
         return self._left >= 0
 

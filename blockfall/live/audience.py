@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
+from blockfall import clock
 from blockfall.protocol import replies
 from blockfall.protocol.closing import CloseCode
 from blockfall.protocol.replies import Reply
@@ -14,6 +15,8 @@ class Socket(Protocol):
 
     token: str
     seat: int | None
+    # On an automatic reconnect, how the tokens of the same page's earlier sockets begin.
+    resumes: str
 
     def deliver(self, text: str) -> None: ...
 
@@ -26,6 +29,7 @@ class Audience:
         self.watchers: set[Socket] = set()
         # By seat, the token of the socket that holds it in any process; empty if none does.
         self.holders = ["", ""]
+        self._seated_at = [0, 0]
 
     def __iter__(self) -> Iterator[Socket]:
         return iter((*self.players.values(), *self.watchers))
@@ -43,11 +47,15 @@ class Audience:
         """Whether the seat's socket is in another process."""
         return seat not in self.players and bool(self.holders[seat])
 
+    def was_here(self, seat: int, moment: int) -> bool:
+        return seat in self.players and self._seated_at[seat] < moment
+
     def add(self, socket: Socket) -> None:
         if socket.seat is None:
             self.watchers.add(socket)
         else:
             self.players[socket.seat] = socket
+            self._seated_at[socket.seat] = clock.now_ms()
 
     def remove(self, socket: Socket) -> None:
         if socket.seat is None:

@@ -3,7 +3,7 @@
 Everything that happens to the match is a job in one queue, stamped with the time it arrived. A
 job judges on the committed state, commits, and only then changes the table. So a job that fails
 has changed nothing, and is simply run again once the room has caught up with the log: after a
-conflict with another process, and after an outage of the database alike.
+conflict with another process, and after a hiccup of the database alike.
 """
 
 import asyncio
@@ -32,8 +32,9 @@ logger = logging.getLogger(__name__)
 
 Job = Callable[[], Awaitable[None] | None]
 
-MOST_WAITING_JOBS = 2000  # Reached only in a long outage of the database.
 RETRY_SECONDS = 0.25
+# After this the sockets are sent away: another process may still be able to reach the database.
+PATIENCE_SECONDS = 3
 
 
 class Room:
@@ -57,12 +58,12 @@ class Room:
         self._jobs.put_nowait(partial(self._release, socket))
 
     def submit(self, socket: Socket, seat: int, action: requests.Action) -> None:
-        self._queue_for(socket, partial(self._act, socket, seat, action, clock.now_ms()))
+        self._jobs.put_nowait(partial(self._act, socket, seat, action, clock.now_ms()))
 
     def refuse(
         self, socket: Socket, code: str, detail: str, about: requests.Request | None
     ) -> None:
-        self._queue_for(socket, partial(self.table.refuse, socket, code, detail, about))
+        self._jobs.put_nowait(partial(self.table.refuse, socket, code, detail, about))
 
     def answer_ping(self, socket: Socket, ping: requests.Ping) -> None:
         def answer() -> None:
@@ -72,7 +73,7 @@ class Room:
         if socket in self.table.audience:
             answer()
         else:
-            self._queue_for(socket, answer)
+            self._jobs.put_nowait(answer)
 
     def tick(self, now: int) -> None:
         if self.table.is_ours_to_advance(now) and self._jobs.empty():
@@ -89,46 +90,41 @@ class Room:
         try:
             while self._sockets:
                 await self._see_through(await self._jobs.get())
+        except (OperationalError, InterfaceError) as error:
+            logger.warning("Match %d cannot reach the database: %s", self.match_id, error)
         except Exception:
             logger.exception("Match %d failed; its sockets will reconnect", self.match_id)
+        finally:
             for socket in self._sockets:
                 socket.shut(CloseCode.CONNECT_AGAIN)
-        finally:
             bus.unsubscribe(self._peers.topic, self._hear)
 
-    def _queue_for(self, socket: Socket, job: Job) -> None:
-        if self._jobs.qsize() < MOST_WAITING_JOBS:
-            self._jobs.put_nowait(job)
-        else:
-            socket.shut(CloseCode.CONNECT_AGAIN)
-
     async def _see_through(self, job: Job) -> None:
-        has_failed = False
+        gives_up_at = None
         while True:
             try:
-                if has_failed:
+                if gives_up_at:
                     await self._catch_up()
                 if work := job():
                     await work
                 return
-            except log.ConflictError:
-                pass
-            except (OperationalError, InterfaceError) as error:
-                if not has_failed:
-                    logger.warning("Match %d waits for the database: %s", self.match_id, error)
-                await asyncio.sleep(RETRY_SECONDS)
-            has_failed = True
+            except (log.ConflictError, OperationalError, InterfaceError) as error:
+                gives_up_at = gives_up_at or time.monotonic() + PATIENCE_SECONDS
+                if time.monotonic() > gives_up_at:
+                    raise
+                if not isinstance(error, log.ConflictError):
+                    await asyncio.sleep(RETRY_SECONDS)
 
     async def _admit(self, socket: Socket) -> None:
         if socket.seat is not None:
-            await query(seats.take, self.match_id, socket.seat, socket.token)
+            await query(seats.take, self.match_id, socket.seat, socket.token, socket.resumes)
         if socket.seat is not None or not any(self.table.audience):
             await self._catch_up()
             self._peers.say_hello()
         if socket.seat is None or self.table.audience.holders[socket.seat] in (socket.token, ""):
             self.table.admit(socket)
         else:
-            socket.shut(CloseCode.TAKEN_OVER)  # Already, by one in another process.
+            socket.shut(CloseCode.TAKEN_OVER)  # By a newer page.
 
     async def _release(self, socket: Socket) -> None:
         if socket in self.table.audience:
@@ -166,6 +162,8 @@ class Room:
             return
         duel = self.table.duel
         outages = await query(uptime.seen_from_web, duel.made_at)
+        if not self.table.could_have_acted():
+            outages = uptime.with_time_to_return(outages)
         steps = duel.advance(now, self.table.poses, outages)
         await self._commit(steps)
         if isinstance(steps[0].entry, Drop) and duel.due_at is not None:
@@ -191,8 +189,7 @@ class Room:
             self._peers.say_hello()
 
     def _hear(self, notice: bus.Notice) -> None:
-        if self._jobs.qsize() < MOST_WAITING_JOBS:
-            self._jobs.put_nowait(partial(self._take_hint, notice))
+        self._jobs.put_nowait(partial(self._take_hint, notice))
 
     async def _take_hint(self, notice: bus.Notice) -> None:
         kind, seq = notice["kind"], self.table.duel.seq

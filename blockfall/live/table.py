@@ -31,9 +31,12 @@ class Table:
     def is_ours_to_advance(self, now: int) -> bool:
         if not self.is_due(now):
             return False
-        due = self.duel.game.next_due() if self.duel.starts_at else None
-        seats = [due.seat] if isinstance(due, Deadline) else SEATS
-        return self.is_due(now - DEFERENCE_MS) or not any(map(self.audience.is_elsewhere, seats))
+        is_elsewhere = any(map(self.audience.is_elsewhere, self._awaited_seats()))
+        return self.is_due(now - DEFERENCE_MS) or not is_elsewhere
+
+    def could_have_acted(self) -> bool:
+        """Whether those whom the clock is waiting for had their sockets here in time."""
+        return all(self.audience.was_here(seat, self.due_at or 0) for seat in self._awaited_seats())
 
     def has_missed(self, glance: Glance) -> bool:
         differs = glance.seq > self.duel.seq or glance.holders != self.audience.holders
@@ -87,6 +90,10 @@ class Table:
         known = self.poses[seat]
         if known is None or (told.appearance, told.t) > (known.appearance, known.t):
             self.take_pose(seat, told)
+
+    def _awaited_seats(self) -> Iterable[int]:
+        due = self.duel.game.next_due() if self.duel.starts_at else None
+        return [due.seat] if isinstance(due, Deadline) else SEATS
 
     def _state(self, you: int | None) -> replies.Reply:
         return replies.state(

@@ -1,4 +1,3 @@
-
 from django.db import transaction
 from django.db.models import Q
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 
 from blockfall import clock
 from blockfall.models import Match, Seat
@@ -14,11 +15,14 @@ LEASE = timedelta(seconds=10)
 
 
 @transaction.atomic
-def take(match_id: int, number: int, socket: str) -> None:
+def take(match_id: int, number: int, socket: str, only_from: str = "") -> None:
+    """With `only_from`, take it from no socket but one whose token begins with that."""
     now = clock.now()
     # Moves can bring the clock's next act forward, so the sweep must work it out afresh.
     if Match.objects.unfinished().filter(pk=match_id).update(due_at=now):
         seat = Seat.objects.filter(match_id=match_id, number=number)
+        is_free = Q(leased_until=None) | Q(leased_until__lte=now)
+        seat = seat.filter(is_free | Q(socket__startswith=only_from))
         seat.update(socket=socket, leased_until=now + LEASE)
 
 

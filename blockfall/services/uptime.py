@@ -14,6 +14,8 @@ logger = logging.getLogger(__name__)
 
 BEAT_EVERY = timedelta(seconds=1)
 LONGEST_SILENCE = timedelta(seconds=3)
+# For the server to listen, the proxy to notice it, and a page's next attempt to connect.
+RETURN_MS = 7000
 
 
 class Uptime(NamedTuple):
@@ -54,10 +56,15 @@ def seen_from_outside(since: int) -> Uptime:
     # In this order, an outage that ends meanwhile is seen twice rather than not at all.
     now = clock.now()
     last = last_seen(Heartbeat.Part.WEB) or now
-    outages = _recorded(since)
+    outages = with_time_to_return(_recorded(since))
     if now - last <= LONGEST_SILENCE:
         return Uptime(outages, clock.to_ms(last))
     return Uptime([*outages, duel.Outage(clock.to_ms(last), clock.to_ms(now))], clock.to_ms(now))
+
+
+def with_time_to_return(outages: list[duel.Outage]) -> list[duel.Outage]:
+    """For a player who is not back yet, the site is down a little longer than its heartbeat."""
+    return [duel.Outage(began_at, ended_at + RETURN_MS) for began_at, ended_at in outages]
 
 
 def _recorded(since: int) -> list[duel.Outage]:

@@ -1,5 +1,4 @@
 import msgspec
-from blockfall.models import Player
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -7,6 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.http import require_POST, require_safe
 
+from blockfall.models import Player
 from blockfall.services.controls import Controls, change_controls, controls_of
 
 

@@ -5,8 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from blockfall.clock import to_ms
 from blockfall.rules import timing
 from blockfall.rules.events import Drop
+from blockfall.rules.timing import GRACE_MS
 from tests.support import staged
 from tests.support.delayed_games import ROUND_TRIPS_MS, play_delayed_games
 from tests.support.delaying_proxy import DelayingProxy
@@ -132,7 +134,14 @@ def test_a_reload_brings_all_back_and_gives_no_extra_time(open_page, clock):
     assert player.shown_hold_and_next() == [before.hold, "".join(before.preview(staged.SEED)[:5])]
     incoming = sum(batch.lines for batch in before.incoming)
     expect(player.board.locator('[data-part="incoming"]')).to_have_text(str(incoming))
-    assert player.truth.deadline == before.deadline
+
+    three_seconds_left = to_ms(game.match.started_at) + before.deadline - GRACE_MS - 3000
+    clock.advance(three_seconds_left - clock.now_ms())
+    player.page.reload()
+    timer = player.page.locator('.own [data-part="timer"]')
+    expect(timer).to_be_visible()
+    seconds = re.search(r"[\d.]+", timer.text_content())
+    assert float(seconds[0]) <= 3
 
 
 def test_a_frozen_tab_stops_nothing_and_catches_up(open_page, clock):
@@ -168,6 +177,7 @@ def test_a_second_tab_takes_the_seat_and_the_first_can_take_it_back(open_page, c
     first = GamePage(open_page(game.users[0]), game.match, 0).open()
     second = GamePage(first.page.context.new_page(), game.match, 0).open()
     expect(first.part("notice")).to_contain_text("another tab")
+    expect(first.page.get_by_role("button", name="Resign")).to_be_disabled()
     first.press("Space")
     second.place("ArrowLeft", "Space")
     first.page.get_by_role("button", name="Play here").click()

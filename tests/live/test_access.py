@@ -46,6 +46,21 @@ def test_a_second_socket_takes_over_the_seat(match, sit):
     assert [message["type"] for message in opponent.heard] == ["state", "event"]
 
 
+def test_an_automatic_reconnect_takes_the_seat_back_from_its_own_page_only(site, match, closing):
+    def connect(query):
+        return closing(GameSocket(site, match.pk, players_of(match)[0].user, query=query))
+
+    cut_off = connect("?page=aaaaaaaa")
+    cut_off.expect("state")
+    connect("?page=aaaaaaaa&again=1").expect("state")
+    assert cut_off.close_code() == 4000
+
+    phone = connect("?page=bbbbbbbb")
+    phone.expect("state")
+    assert connect("?page=aaaaaaaa&again=1").close_code() == 4000
+    assert phone.place()["seq"] == 3
+
+
 def test_a_watcher_joins_midway_and_follows_without_previews(match, sit, watch):
     player = sit(match, 0)
     player.place()

@@ -2,11 +2,12 @@
 
 import pytest
 
-from blockfall.models import Player, RatingChange
-from blockfall.services import interventions
+from blockfall.models import LogEntry, Player, RatingChange
+from blockfall.services import interventions, uptime
 from tests.support.conformance import conformance_record
 from tests.support.matches import new_match, players_of, start, valid_record
 from tests.support.sockets import play
+from tests.support.waiting import wait_for
 
 
 def ratings(match):
@@ -122,6 +123,18 @@ def test_an_outage_that_is_over_before_any_deadline_changes_nothing(match, clock
     assert socket.place()["event"]["t"] == 10_000
     clock.advance(6500)
     assert socket.expect("event")["event"]["type"] == "drop"
+
+
+@pytest.mark.parametrize(("is_back", "then"), [(True, "drop"), (False, "void")])
+def test_an_outage_lasts_until_the_player_has_had_time_to_return(match, clock, sit, is_back, then):
+    clock.advance(16_000, outage=True)
+    uptime.beat()
+    if is_back:
+        sit(match, 0)
+    clock.advance(3000)
+
+    first = wait_for(LogEntry.objects.filter(match=match, seq=3).first)
+    assert (first.reason or first.kind, first.t) == (then, 16_500)
 
 
 def test_both_screens_hear_when_staff_stop_the_game(match, sit):

@@ -11,7 +11,7 @@ from websockets.uri import parse_uri
 
 from blockfall.models import Match
 from tests.support.deployment import Deployment
-from tests.support.matches import new_match, start
+from tests.support.matches import new_match, players_of, start
 from tests.support.members import new_member, session_cookie
 from tests.support.sockets import GameSocket
 from tests.support.waiting import wait_for
@@ -51,15 +51,17 @@ def metric(site, name):
 
 @contextmanager
 def never_reading(site, match):
-    """A watcher that reads the handshake's answer and nothing more. Yields its `send`."""
-    protocol = ClientProtocol(parse_uri(f"{site.ws_url}/ws/games/{match.pk}/"))
+    """Seat 1, which reads the handshake's answer and nothing more. Yields its `send`."""
+    protocol = ClientProtocol(parse_uri(f"{site.ws_url}/ws/games/{match.pk}/"), origin=site.url)
+    request = protocol.connect()
+    request.headers["Cookie"] = session_cookie(players_of(match)[1].user)
     with create_connection((site.host, site.port), timeout=60) as connection:
 
         def send(text):
             protocol.send_text(text.encode())
             connection.sendall(b"".join(protocol.data_to_send()))
 
-        protocol.send_request(protocol.connect())
+        protocol.send_request(request)
         connection.sendall(b"".join(protocol.data_to_send()))
         while not protocol.events_received():
             protocol.receive_data(connection.recv(1))
@@ -91,6 +93,13 @@ def test_watchers_are_capped_but_players_still_get_in(match, connect, sit):
         connect(match, f"192.0.2.{number}").expect("state")
     assert limit_met(connect(match, "192.0.2.9")) == "WATCHERS_A_GAME"
     assert sit(match, 0).place()
+
+
+def test_a_watcher_that_keeps_trying_to_act_is_sent_away(match, watch):
+    watcher = watch(match)
+    for _ in range(11):
+        watcher.send("resign")
+    assert limit_met(watcher) == "REFUSALS_OF_A_WATCHER"
 
 
 def test_a_member_has_only_so_many_sockets_and_gets_each_back(clock, connect):

@@ -22,10 +22,12 @@ class GameSocket:
     `server` is anything with `url` and `ws_url`. With no user, cookie or headers it watches.
     """
 
-    def __init__(self, server, match_id, user=None, *, cookie=None, origin="own", headers=None):
+    def __init__(
+        self, server, match_id, user=None, *, cookie=None, origin="own", headers=None, query=""
+    ):
         cookie = cookie or (user and session_cookie(user))
         self._opening = connect(
-            f"{server.ws_url}/ws/games/{match_id}/",
+            f"{server.ws_url}/ws/games/{match_id}/{query}",
             origin=server.url if origin == "own" else origin,
             additional_headers={**({"Cookie": cookie} if cookie else {}), **(headers or {})},
             open_timeout=TIMEOUT,

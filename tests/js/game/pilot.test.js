@@ -205,6 +205,20 @@ test("while the player is away nothing locks, and a press brings settling back",
   assert.equal(locks.length, 1);
 });
 
+test("a piece is touched by a key held over from the last one, even if let go before it locks", () => {
+  const { pilot, locks, at } = flight();
+  pilot.press("softDrop", 0);
+  at(1900);
+  pilot.release("softDrop", 1900);
+  at(17_000);
+  const seen = locks.map(({ keys, untouched }) => [keys, untouched]);
+  assert.deepEqual(seen, [
+    [1, false],
+    [0, false],
+    [0, true],
+  ]);
+});
+
 function randomInputs(random) {
   const actions = Object.keys(defaultSettings().keys);
   const inputs = [];

@@ -34,6 +34,7 @@ export class Duel {
   /** False from a lost socket until the next one's first state. */
   #isOnline = false;
   #onlineAt = 0;
+  #hasLeft = false;
   /** @type {Set<"ready" | "resign">} Kept, in case the socket is down or about to be. */
   #requests = new Set();
   #handling;
@@ -83,6 +84,7 @@ export class Duel {
 
   /** @param {"ready" | "resign"} type */
   request(type) {
+    if (this.#hasLeft) return;
     this.#requests.add(type);
     this.#send({ type });
   }
@@ -120,6 +122,7 @@ export class Duel {
   leave() {
     this.goOffline();
     this.seat = null;
+    this.#hasLeft = true;
     this.#requests.clear();
   }
 
@@ -163,6 +166,7 @@ export class Duel {
    */
   #comeOnline({ you, ready, end }, t) {
     this.#isOnline = true;
+    this.#hasLeft = false;
     this.#onlineAt = t;
     if (you === null || end) return;
     if (ready[you]) this.#requests.delete("ready");

@@ -51,6 +51,7 @@ export class Pilot {
   isAway = false;
   /** Presses since the previous lock. */
   keys = 0;
+  #wasTouched = false;
   #now = -Infinity;
   #noHardDropUntil = -Infinity;
   /** @type {{appearance: Appearance, at: number} | null} */
@@ -102,6 +103,7 @@ export class Pilot {
     this.advance(at);
     const t = this.#now;
     this.#held.add(action);
+    this.#wasTouched = true;
     if (this.isAway && this.falling?.isResting) this.falling.settlesAt = t + SETTLE_MS;
     this.isAway = false;
     const direction = DIRECTIONS[action];
@@ -210,7 +212,8 @@ export class Pilot {
   #lock({ piece, pose, ghost, softRows }) {
     const { keys } = this;
     const t = this.#now;
-    const untouched = keys === 0 && this.#held.size === 0;
+    const untouched = keys === 0 && !this.#wasTouched;
+    this.#wasTouched = this.#held.size > 0;
     this.falling = null;
     this.keys = 0;
     this.#repeat.pause(t);

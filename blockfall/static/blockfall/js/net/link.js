@@ -24,10 +24,11 @@ const DEAD_MS = 6000;
 
 /**
  * @param {string} path
- * @returns {() => WebSocket} An opener for that path on the page's own host.
+ * @returns {(query?: string) => WebSocket} An opener for that path on the page's own host.
  */
 export function socketAt(path) {
-  return () => new WebSocket(new URL(path, location.href).href.replace(/^http/, "ws"));
+  return (query = "") =>
+    new WebSocket(new URL(path + query, location.href).href.replace(/^http/, "ws"));
 }
 
 export class Link {

@@ -25,6 +25,7 @@ export class Notices {
   #shown = "";
   #isSeated;
   #parts;
+  #resign;
   #words;
   #say;
 
@@ -35,6 +36,7 @@ export class Notices {
    */
   constructor(root, words, say) {
     const names = ["delay", "time", "notice", "notice-text", "take-back", "log-in"];
+    this.#resign = root.querySelector("[data-part=resign]");
     this.#parts = Object.fromEntries(names.map((name) => [name, part(root, name)]));
     this.#isSeated = root.matches(".seated");
     this.#words = words;
@@ -72,6 +74,7 @@ export class Notices {
     this.#shown = word;
     setShown(this.#parts.notice, Boolean(word));
     setShown(this.#parts["take-back"], word === "taken_over");
+    this.#resign?.toggleAttribute("disabled", connection.link.status === "closed");
     setShown(this.#parts["log-in"], word === "signed_out");
     if (word) this.#say(text);
   }

@@ -3,7 +3,7 @@
 import { pace } from "../game/match.js";
 import { FOUR, FOUR_AFTER_FOUR_ATTACK } from "../rules/garbage.js";
 import { isFinished, isPlaying } from "../rules/player.js";
-import { budgetMs, GRACE_MS, level, PIECE_LIMIT } from "../rules/timing.js";
+import { budgetMs, level, PIECE_LIMIT } from "../rules/timing.js";
 import { Board } from "../view/board.js";
 import { part, setShown, setText } from "../view/elements.js";
 
@@ -114,7 +114,7 @@ export class Side {
       pilot && (isFinished(player) ? "finished" : pilot.isAway && isPlaying(player) && "away");
     setShown(this.#note, Boolean(note));
     if (note) setText(this.#note, this.#words(note));
-    const left = (pilot?.falling?.dropAt ?? Infinity) + (pilot?.isAway ? GRACE_MS : 0) - t;
+    const left = (pilot?.falling?.dropAt ?? Infinity) - t;
     const short = Math.min(SHORT_OF_TIME_MS, budgetMs(level(player.pieces)) / 2);
     setShown(this.#timer, left < short);
     if (left >= short) return;
