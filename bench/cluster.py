@@ -42,6 +42,9 @@ def cluster(settings, *, embedded=False, fsync=True, **variables):
             stack.callback(connection.close_pool)
         call_command("migrate", verbosity=0)
         deployment = Deployment(folder, DJANGO_SETTINGS_MODULE=settings, BLOCKFALL_DATA_DIR=folder)
-        yield SimpleNamespace(
-            deployment=stack.enter_context(deployment), postgres=postgres, redis=redis
-        )
+        stack.enter_context(deployment)
+        try:
+            yield SimpleNamespace(deployment=deployment, postgres=postgres, redis=redis)
+        except Exception:
+            print(deployment.log[-20_000:], file=sys.stderr)
+            raise

@@ -10,6 +10,8 @@ from itertools import cycle, islice
 from random import Random
 
 import psutil
+from django.conf import settings
+from django.db import transaction
 
 from bench.duel.pairs import GamePair
 from bench.duel.scripts import PIECE_MS, scripts
@@ -65,6 +67,7 @@ class Bench:
     def __init__(self, deployment):
         self.deployment = deployment
         self._members = []
+        settings.CHANNEL_LAYERS = {}  # No lobby is open to hear of the matches made here.
 
     def start_web(self, *options):
         port = free_port()
@@ -75,6 +78,7 @@ class Bench:
     def baseline_pairs(self, kind, matches, web):
         return [kind(script, (web, web)) for script in islice(cycle(scripts()), matches)]
 
+    @transaction.atomic
     def game_pairs(self, matches, *webs, started=False):
         """With two web processes, opponents sit on different ones."""
         while len(self._members) < 2 * matches:

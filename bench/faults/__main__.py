@@ -25,11 +25,7 @@ def main():
         from bench.faults.run import FaultRun
 
         logging.disable(logging.WARNING)  # This process loses Redis and the database too.
-        try:
-            report = FaultRun(site, options).run()
-        except Exception:
-            print(site.deployment.log[-20_000:], file=sys.stderr)
-            raise
+        report = FaultRun(site, options).run()
     print(json.dumps(report))
     return bool(report["broken"])
 

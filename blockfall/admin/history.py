@@ -10,8 +10,7 @@ from blockfall.admin.export import export_action
 from blockfall.admin.filters import DaysFilter
 from blockfall.admin.read_only import ReadOnlyAdmin, link_to
 from blockfall.admin.related import seats_by_name
-from blockfall.models import Outage, RatingChange
-from blockfall.models.audit_entry import AuditEntry
+from blockfall.models import AuditEntry, Outage, RatingChange
 
 
 @admin.register(AuditEntry)

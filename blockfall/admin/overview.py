@@ -15,10 +15,8 @@ from django.utils.translation import gettext_lazy as _
 from blockfall import clock
 from blockfall.admin.read_only import ReadOnlyAdmin
 from blockfall.admin.related import SHOWN
-from blockfall.models import Heartbeat, Match, Outage
+from blockfall.models import Heartbeat, Match, Outage, Overview, RatingRebuild, Report
 from blockfall.models.match import REASON_LABELS
-from blockfall.models.report import Report
-from blockfall.models.upkeep import Overview, RatingRebuild
 from blockfall.services import uptime
 
 DAYS = 14

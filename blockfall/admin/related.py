@@ -5,9 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from blockfall.models import Player, Seat
-from blockfall.models.audit_entry import AuditEntry
-from blockfall.models.report import Report
+from blockfall.models import AuditEntry, Player, Report, Seat
 
 SHOWN = 20
 

@@ -14,9 +14,7 @@ from blockfall.admin.export import export_action
 from blockfall.admin.filters import CaseStateFilter
 from blockfall.admin.read_only import link_to
 from blockfall.admin.related import case_history
-from blockfall.models import Match
-from blockfall.models.audit_entry import AuditEntry
-from blockfall.models.report import Report
+from blockfall.models import AuditEntry, Match, Report
 
 
 @admin.register(Report)

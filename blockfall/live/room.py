@@ -179,7 +179,7 @@ class Room:
 
     async def _catch_up(self) -> None:
         self.table.take_news(await query(reading.read_news, self.match_id, self.table.duel.seq))
-        if any(map(self.table.audience.is_elsewhere, SEATS)):
+        if set(self.table.audience.holders) - {"", *(socket.token for socket in self._sockets)}:
             self._peers.are_listening = True
 
     async def _recover(self, glance: reading.Glance) -> None:

@@ -11,7 +11,7 @@ from blockfall.models.rating_change import RatingChange
 from blockfall.models.report import Report
 from blockfall.models.seat import Seat
 from blockfall.models.sent_challenge import SentChallenge
-from blockfall.models.upkeep import RatingRebuild, Screening
+from blockfall.models.upkeep import Overview, RatingRebuild, Screening
 from blockfall.models.uptime import Heartbeat, Outage
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "Notice",
     "Offer",
     "Outage",
+    "Overview",
     "Player",
     "RatingChange",
     "RatingRebuild",

@@ -1,6 +1,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+import msgspec
 from django.db import connection, models
 from django.utils.translation import gettext_lazy as _
 
@@ -46,6 +47,9 @@ class Row(NamedTuple):
     reason: str = ""
 
 
+_COLUMNS = ("match_id", "seq", *Row._fields)
+
+
 def to_row(entry: events.Entry) -> Row:
     kind = _KINDS[type(entry)]
     match entry:
@@ -85,17 +89,18 @@ class LogManager(models.Manager["LogEntry"]):
         Every move passes through here. One plain statement is atomic by itself, and costs a
         fraction of what `bulk_create` spends on instances, compiling and a transaction.
         """
-        quote = connection.ops.quote_name
-        columns = [quote(name) for name in ("match_id", "seq", *Row._fields)]
-        values = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * len(entries))
-        table = quote(self.model._meta.db_table)
-        parameters = [
-            value for match_id, seq, entry in entries for value in (match_id, seq, *to_row(entry))
-        ]
+        rows = [(match_id, seq, *to_row(entry)) for match_id, seq, entry in entries]
+        table, columns = self.model._meta.db_table, ", ".join(f'"{name}"' for name in _COLUMNS)
+        if connection.vendor == "postgresql":
+            # psycopg parses a statement with many parameters anew each time, in Python.
+            source = f"SELECT {columns} FROM json_populate_recordset(NULL::{table}, %s)"
+            objects = [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
+            parameters: list[Any] = [msgspec.json.encode(objects).decode()]
+        else:
+            source = "VALUES " + ", ".join([f"({', '.join(['%s'] * len(_COLUMNS))})"] * len(rows))
+            parameters = [value for row in rows for value in row]
         with connection.cursor() as cursor:
-            cursor.execute(
-                f"INSERT INTO {table} ({', '.join(columns)}) VALUES {values}", parameters
-            )
+            cursor.execute(f"INSERT INTO {table} ({columns}) {source}", parameters)
 
 
 class LogEntry(models.Model):

@@ -12,11 +12,9 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from blockfall.models import Match, Player, Seat
-from blockfall.models.audit_entry import Action, AuditEntry
+from blockfall.models import AuditEntry, Match, Notice, Player, RatingRebuild, Seat
+from blockfall.models.audit_entry import Action
 from blockfall.models.match import MatchQuerySet
-from blockfall.models.notice import Notice
-from blockfall.models.upkeep import RatingRebuild
 from blockfall.rules.events import Reason
 from blockfall.services import access, interventions, offers
 from blockfall.services.matches import current_match

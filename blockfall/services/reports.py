@@ -7,9 +7,8 @@ from django.utils.translation import gettext as _
 
 from blockfall import clock, metrics
 from blockfall.conf import config
-from blockfall.models import Match, Player
+from blockfall.models import Match, Player, Report
 from blockfall.models.audit_entry import Action
-from blockfall.models.report import Report
 from blockfall.services.moderation import Decision, RefusedError
 
 

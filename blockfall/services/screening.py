@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 from django.db import transaction
 
 from blockfall import clock, fair_play
-from blockfall.models import LogEntry, Match, Seat
+from blockfall.models import LogEntry, Match, Report, Screening, Seat
 from blockfall.models.log_entry import Kind
 from blockfall.models.match import MatchQuerySet
-from blockfall.models.report import Report
-from blockfall.models.upkeep import ONLY_ROW, Screening
+from blockfall.models.upkeep import ONLY_ROW
 
 BATCH = 200
 # A younger match may have an elder whose transaction has not committed yet.

@@ -4,8 +4,7 @@ from django import template
 from django.db.models import QuerySet
 
 from blockfall import clock
-from blockfall.models import Player
-from blockfall.models.notice import Notice
+from blockfall.models import Notice, Player
 
 register = template.Library()
 

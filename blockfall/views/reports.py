@@ -11,8 +11,8 @@ from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.http import require_http_methods
 
 from blockfall.conf import config
-from blockfall.models import Match, Player
-from blockfall.models.report import TEXT_LENGTH, Report
+from blockfall.models import Match, Player, Report
+from blockfall.models.report import TEXT_LENGTH
 from blockfall.services import reports
 
 

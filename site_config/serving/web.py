@@ -13,10 +13,18 @@ from site_config.asgi import application
 
 PING_EVERY_SECONDS = 5
 PING_TIMEOUT_SECONDS = 15
+CLOSE_TIMEOUT_SECONDS = 5
 
 
 def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
     """Serve until SIGINT or SIGTERM."""
+
+    def get_ready() -> None:
+        # autobahn rounds this timer down to a whole second. At its default of 1 it can fire at
+        # once, and cut the connection before a game's last message has left.
+        server.ws_factory.setProtocolOptions(closeHandshakeTimeout=CLOSE_TIMEOUT_SECONDS)
+        on_ready()
+
     # daphne cuts off a longer message without a word, so the app gets to refuse first.
     message_cap = 4 * config().MESSAGE_BYTES
     server = Server(
@@ -26,7 +34,7 @@ def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
         websocket_max_frame_size=message_cap,
         ping_interval=PING_EVERY_SECONDS,
         ping_timeout=PING_TIMEOUT_SECONDS,
-        ready_callable=on_ready,
+        ready_callable=get_ready,
     )
     # Load every view now, then spare each later collection a walk over all that start-up made.
     get_resolver().check()

@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from redis import Redis
 
 from blockfall import clock as app_clock
 from blockfall.models import Heartbeat, LogEntry, RatingChange
@@ -74,6 +75,19 @@ def test_either_process_drops_a_piece_where_it_stands(match, clock, sit):
 
     drop = opponent.expect("event")["event"]
     assert (drop["type"], drop["seat"], drop["t"], drop["x"]) == ("drop", 0, 16_500, 0)
+
+
+def test_a_match_in_one_process_publishes_no_moves(match, sit, redis_server):
+    def published():
+        return redis.info("commandstats").get("cmdstat_publish", {}).get("calls", 0)
+
+    player, opponent = sit(match, 0, web=0), sit(match, 1, web=0)
+    with Redis.from_url(redis_server.url) as redis:
+        before = published()
+        for _ in range(30):
+            player.send("pose", **player.at_pose(Pose(0, 5, 0)))
+            opponent.expect("pose")
+        assert published() - before <= 2, "Only the two greetings may still be on their way"
 
 
 def test_a_tab_on_another_process_takes_over_the_seat(match, sit):

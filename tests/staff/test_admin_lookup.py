@@ -11,9 +11,7 @@ from django.urls import reverse
 
 from blockfall.admin.read_only import page_of
 from blockfall.clock import now
-from blockfall.models import LogEntry, Match, Outage, Player, RatingChange, Seat
-from blockfall.models.audit_entry import AuditEntry
-from blockfall.models.report import Report
+from blockfall.models import AuditEntry, LogEntry, Match, Outage, Player, RatingChange, Report, Seat
 from blockfall.services import moderation, reports, sweeping
 from tests.staff.ladder import BECAUSE, act_url, client_of, fresh, staff_with
 from tests.support.games import Style, random_game

@@ -4,9 +4,7 @@ from random import Random
 import pytest
 
 from blockfall.fair_play import BURST, inhuman_stretch
-from blockfall.models import Player
-from blockfall.models.audit_entry import AuditEntry
-from blockfall.models.report import Report
+from blockfall.models import AuditEntry, Player, Report
 from blockfall.rules.events import CalledOff, Ready, Reason
 from blockfall.services import reports, screening
 from tests.staff.ladder import BECAUSE, everything

@@ -3,9 +3,7 @@ from datetime import timedelta
 import pytest
 
 from blockfall.clock import now
-from blockfall.models import Match
-from blockfall.models.audit_entry import AuditEntry
-from blockfall.models.offer import Offer
+from blockfall.models import AuditEntry, Match, Offer
 from blockfall.services import moderation, offers
 from blockfall.services.matches import CannotPlayError
 from blockfall.services.moderation import RefusedError

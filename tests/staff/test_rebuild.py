@@ -7,8 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from blockfall import signals
-from blockfall.models import Match, Player, RatingChange
-from blockfall.models.notice import Notice
+from blockfall.models import Match, Notice, Player, RatingChange
 from blockfall.services import moderation
 from blockfall.services.rebuild import queueing, running
 from blockfall.services.rebuild.running import rebuild

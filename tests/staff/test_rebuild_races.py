@@ -8,9 +8,7 @@ from threading import Barrier, Event
 import pytest
 from django.db import connection
 
-from blockfall.models import Heartbeat, Match, Player
-from blockfall.models.audit_entry import AuditEntry
-from blockfall.models.upkeep import RatingRebuild
+from blockfall.models import AuditEntry, Heartbeat, Match, Player, RatingRebuild
 from blockfall.services import interventions, moderation, uptime
 from blockfall.services.rebuild import queueing
 from blockfall.services.rebuild.running import rebuild

@@ -1,6 +1,6 @@
 import pytest
 
-from blockfall.models.report import Report
+from blockfall.models import Report
 from blockfall.services import reports
 from tests.staff.ladder import BECAUSE, client_of
 from tests.support.matches import new_player, players_of, resigned_match

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from blockfall import clock
-from blockfall.models.upkeep import RatingRebuild
+from blockfall.models import RatingRebuild
 from blockfall.services.rebuild import running
 
 logger = logging.getLogger(__name__)

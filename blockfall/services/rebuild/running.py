@@ -16,8 +16,7 @@ from django.db import connection, transaction
 from django.db.models import Max, Q, QuerySet
 
 from blockfall import signals
-from blockfall.models import Match, Player, Seat
-from blockfall.models.upkeep import RatingRebuild
+from blockfall.models import Match, Player, RatingRebuild, Seat
 from blockfall.services.rebuild.comparing import Ladder, WrongChange, WrongStanding
 from blockfall.services.rebuild.staging import Stage, open_stage
 

@@ -11,8 +11,7 @@ from typing import Any, TypeVar
 from django.db import connection
 
 from blockfall import clock
-from blockfall.models import Player, RatingChange
-from blockfall.models.notice import Notice
+from blockfall.models import Notice, Player, RatingChange
 from blockfall.services.ratings import Change
 from blockfall.services.rebuild.comparing import Standing, WrongChange, WrongStanding
 

@@ -1,0 +1,69 @@
+"""python -m tests.releases.keep VERSION
+
+Keeps a small site's database and records as this release writes them. Run it once for each release
+that changes a model or the record; never change what an earlier one kept.
+"""
+
+import json
+import sys
+from datetime import timedelta
+from pathlib import Path
+
+from django.db import connection
+
+from bench.cluster import cluster
+
+
+def fill_site():
+    from blockfall import clock
+    from blockfall.rules.events import CalledOff, Hold, Ready, Reason
+    from blockfall.services import blocks, computer, controls, moderation, reports, tokens, uptime
+    from blockfall.services.rebuild.running import rebuild
+    from tests.support.games import Style, random_game
+    from tests.support.matches import new_match, new_player, played_match, start, write
+    from tests.support.members import new_member
+
+    uptime.beat()
+    first, second, third = (new_player(name) for name in ("first", "second", "third"))
+    bot = tokens.make_bot("example-bot")
+    tokens.issue(bot)
+    careless = [Style(), Style(blunders=0.15, naps=0.05)]
+    games = [
+        played_match(random_game(1, styles=careless), first, second),
+        played_match(random_game(2, styles=careless, most_events=30), second, third),
+        played_match(random_game(3, styles=careless, most_events=20), third, first),
+        played_match(random_game(4, most_events=20), first, bot, rated=False),
+        played_match(
+            random_game(5, most_events=20), first, computer.player_at("easy"), rated=False
+        ),
+    ]
+    forfeit = new_match(first, third)
+    write(forfeit, Ready(0, 0), CalledOff(60_000, 0, Reason.FORFEIT))
+    write(start(new_match(first, second)), Hold(0, 0))  # Live at the time of the backup.
+
+    decision = moderation.Decision(new_member("staff", is_staff=True, is_superuser=True).pk, "Kept")
+    reports.file(second, games[0], "cheating", "Too quick.", first)
+    moderation.annul(games[0], decision)
+    moderation.suspend(third, decision, clock.now() + timedelta(days=1))
+    blocks.block(second, third)
+    controls.change_controls(first, controls.Controls(das=100))
+    rebuild()
+    return [*games, forfeit]
+
+
+def main(version):
+    folder = Path(__file__).with_name(version)
+    folder.mkdir()
+    with cluster("site_config.settings", embedded=True):
+        from blockfall.models import Player
+        from blockfall.services.records import record_of
+
+        for match in fill_site():
+            (folder / f"record-{match.pk}.json").write_text(json.dumps(record_of(match)) + "\n")
+        ratings = {player.name: round(player.rating) for player in Player.objects.all()}
+        (folder / "ratings.json").write_text(json.dumps(ratings) + "\n")
+        (folder / "database.sql").write_text("\n".join(connection.connection.iterdump()) + "\n")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
