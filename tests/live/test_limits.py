@@ -81,8 +81,10 @@ def test_a_flood_closes_the_flooder_alone(match, sit):
     flooder, opponent = sit(match, 0), sit(match, 1)
     unreachable = flooder.placement(y=3)
     with suppress(ConnectionClosed):
-        for _ in range(3000):
+        for number in range(3000):
+            # Each refusal carries the whole state, and these alone would pass `BYTES_A_SOCKET`.
             flooder.send("place", **unreachable)
+            flooder.send("ping", id=number)
 
     assert limit_met(flooder) == "MESSAGES_A_SECOND"
     assert opponent.place()["seq"] == 3
