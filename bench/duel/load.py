@@ -24,7 +24,7 @@ from tests.support.programs import ROOT
 
 HELD_P99_MS = 100
 WARM_UP_SECONDS = 1.5
-AT_ONCE = 20  # Connections; daphne's listen queue holds 50.
+AT_ONCE = 20  # Pairs that connect or leave together, outside the timed part.
 
 
 def percentile(values, share):

@@ -1,4 +1,6 @@
+import asyncio
 import re
+from typing import Any
 from urllib.parse import parse_qsl
 
 from blockfall.consumers.guarded import GuardedConsumer
@@ -9,6 +11,8 @@ from blockfall.protocol.closing import CloseCode
 
 # Each refusal carries the whole state, and a game can have hundreds of watchers.
 MOST_REFUSALS_OF_A_WATCHER = 10
+# daphne writes only when the event loop comes round, so a crowd's copies would hold up the players'.
+WATCHERS_WAIT_SECONDS = 0.002
 
 _PAGE = re.compile(r"[0-9a-f]{8}")
 
@@ -48,6 +52,11 @@ class GameConsumer(GuardedConsumer):
             self._refuse(replies.NOT_A_PLAYER, "Watchers cannot act.", request)
         else:
             self.room.submit(self, self.seat, request)
+
+    async def send(self, *args: Any, **kwargs: Any) -> None:
+        if self.seat is None:
+            await asyncio.sleep(WATCHERS_WAIT_SECONDS)
+        await super().send(*args, **kwargs)
 
     def _refuse(self, code: str, detail: str, about: requests.Request | None) -> None:
         self._refusals += 1

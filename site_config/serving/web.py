@@ -14,6 +14,8 @@ from site_config.asgi import application
 PING_EVERY_SECONDS = 5
 PING_TIMEOUT_SECONDS = 15
 CLOSE_TIMEOUT_SECONDS = 5
+# After a restart every page connects at once, and one that finds the queue full waits a second.
+LISTEN_QUEUE = 1024
 
 
 def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
@@ -27,9 +29,10 @@ def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
 
     # daphne cuts off a longer message without a word, so the app gets to refuse first.
     message_cap = 4 * config().MESSAGE_BYTES
+    [endpoint] = build_endpoint_description_strings(host=host, port=port)
     server = Server(
         application,
-        endpoints=build_endpoint_description_strings(host=host, port=port),
+        endpoints=[f"{endpoint}:backlog={LISTEN_QUEUE}"],
         websocket_max_message_size=message_cap,
         websocket_max_frame_size=message_cap,
         ping_interval=PING_EVERY_SECONDS,
