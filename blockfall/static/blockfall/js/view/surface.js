@@ -3,6 +3,9 @@
 export class Surface {
   /** @type {readonly unknown[] | null} What the picture was last painted from. */
   #shown = null;
+  /** The canvas parses a colour each time that it is given one. */
+  #colour = "";
+  #alpha = 1;
 
   /**
    * @param {HTMLElement} canvas Its size comes from the style sheet.
@@ -40,6 +43,8 @@ export class Surface {
     this.scaleX = this.canvas.width / this.columns;
     this.scaleY = this.canvas.height / this.rows;
     this.#shown = null;
+    this.#colour = "";
+    this.#alpha = 1;
   }
 
   /**
@@ -60,8 +65,10 @@ export class Surface {
    * @param {number} [alpha]
    */
   ink(colour, alpha = 1) {
-    this.context.fillStyle = colour;
-    this.context.globalAlpha = alpha;
+    if (colour !== this.#colour) this.context.fillStyle = colour;
+    if (alpha !== this.#alpha) this.context.globalAlpha = alpha;
+    this.#colour = colour;
+    this.#alpha = alpha;
   }
 
   /**
