@@ -22,21 +22,33 @@ from tests.support.matches import new_match, new_player, players_of, start, writ
 from tests.support.members import session_cookie
 
 SECONDS = 15
+ROUNDS = 5
 
 
 def _delays(figures):
     return {"lost": figures.lost, "p50_ms": figures.p50_ms, "p99_ms": figures.p99_ms}
 
 
+def _median_delays(runs):
+    return {
+        "lost": sum(run.lost for run in runs),
+        "p50_ms": statistics.median(run.p50_ms for run in runs),
+        "p99_ms": statistics.median(run.p99_ms for run in runs),
+    }
+
+
 def processes(bench, web):
-    """Opponents on one process, then on two."""
+    """Opponents on one process and on two, by turns. Each figure is the median of the rounds."""
     second = bench.start_web("--web-only")
     bench.measure("warm-up", bench.game_pairs(4, web, second), 1)
-    same = bench.measure("same", bench.game_pairs(50, web), SECONDS)
-    across = bench.measure("across", bench.game_pairs(50, web, second), SECONDS)
+    runs = {"same": [], "across": []}
+    for _ in range(ROUNDS):
+        for label, webs in (("same", [web]), ("across", [web, second])):
+            runs[label].append(bench.measure(label, bench.game_pairs(50, *webs), seconds=8))
     second.stop()
-    ratio = round(across.p99_ms / same.p99_ms, 2)
-    return {"same": _delays(same), "across": _delays(across), "p99_ratio": ratio}
+    same, across = map(_median_delays, runs.values())
+    ratio = round(across["p99_ms"] / same["p99_ms"], 2)
+    return {"same": same, "across": across, "p99_ratio": ratio}
 
 
 def embedded(bench, web):

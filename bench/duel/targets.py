@@ -24,8 +24,10 @@ def measure_targets(bench, seconds):
 
     idle_kb = game(2, seconds=1).rss_kb
     main = game(MATCHES, seconds)
-    echo = baseline("echo", EchoPair, MATCHES)
-    relay = _capacity(lambda matches: baseline("relay", RelayPair, matches), first=25)
+    beside_echo, echo = main, baseline("echo", EchoPair, MATCHES)
+    if not (main.holds and echo.holds):
+        beside_echo, echo = game(MATCHES // 2), baseline("echo", EchoPair, MATCHES // 2)
+    relay = _capacity(lambda matches: baseline("relay", RelayPair, matches), first=12)
     beside_relay = game(relay.matches)
     capacity = _capacity(game, first=MATCHES, known=main)
     web.stop()  # A leak could hide in the heap that its overload has left free.
@@ -35,10 +37,10 @@ def measure_targets(bench, seconds):
         "lost": main.lost,
         "p50_ms": main.p50_ms,
         "p99_ms": main.p99_ms,
-        "cpu_vs_echo": _cpu_ratio(main, echo),
+        "cpu_vs_echo": _cpu_ratio(beside_echo, echo),
         "cpu_vs_relay": _cpu_ratio(beside_relay, relay),
         "capacity_vs_relay": round(capacity.matches / relay.matches, 1),
-        "cpu_vs_echo_at": MATCHES,
+        "cpu_vs_echo_at": echo.matches,
         "cpu_vs_relay_at": relay.matches,
         "capacity": capacity.matches,
         "kb_a_match": round((main.rss_kb - idle_kb) / (MATCHES - 2)),
