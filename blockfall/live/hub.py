@@ -23,7 +23,9 @@ logger = logging.getLogger(__name__)
 # One timer that asks the clock, rather than one for each deadline: no move has to reset it.
 TICK_SECONDS = 0.025
 # A lost last hint leaves no gap in the log to notice, so the rooms also look for themselves.
-GLANCE_SECONDS = 1
+GLANCE_SECONDS = 0.75
+# A glance often sees an entry whose hint is still on its way, and catching up costs queries.
+HINT_SECONDS = 0.25
 RENEWAL_MS = 3000
 
 
@@ -95,6 +97,7 @@ class Hub:
             except Error as error:
                 logger.warning("The rooms cannot reach the database: %s", error)
                 continue
+            await asyncio.sleep(HINT_SECONDS)
             for match_id, glance in glances.items():
                 rooms[match_id].compare(glance)
 
