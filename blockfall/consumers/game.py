@@ -11,7 +11,7 @@ from blockfall.protocol.closing import CloseCode
 
 # Each refusal carries the whole state, and a game can have hundreds of watchers.
 MOST_REFUSALS_OF_A_WATCHER = 10
-# daphne writes only when the event loop comes round, so a crowd's copies would hold up the players'.
+# daphne writes only when its loop comes round, so a crowd's copies would hold up the players'.
 WATCHERS_WAIT_SECONDS = 0.002
 
 _PAGE = re.compile(r"[0-9a-f]{8}")
