@@ -44,6 +44,9 @@ class Visitors:
 
     def close(self):
         for context in self.contexts:
+            for page in context.pages:
+                # A route's handler that is still at work would raise in the next test.
+                page.unroute_all(behavior="ignoreErrors")
             context.close()
 
 
