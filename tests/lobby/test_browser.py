@@ -97,6 +97,8 @@ def test_a_challenge_from_a_profile_reaches_another_page_as_text(visit, ben):
     expect(challenger.get_by_text(re.compile("declined"))).to_be_visible()
 
     press(challenger, "Challenge: rated")
+    # The declined challenge's card, with its own Accept, can outlast the answer by a round.
+    expect(challenged.locator("#lobby-notices")).to_contain_text("to a rated game")
     press(challenged, "Accept")
     expect(challenger).to_have_url(GAME)
     expect(challenged).to_have_url(challenger.url)
