@@ -86,6 +86,16 @@ def test_a_member_sees_their_own_score_against_the_player(client, ada, bo):
     assert "You won 0 Drawn 0 You lost 2" in text_of(client.get("/players/Ada/"))
 
 
+def test_links_to_other_lists_drop_this_lists_filter_and_page(client):
+    ada, bo = rated_player("Ada", 1600), renamed(new_player(), "B&o+")
+    resigned_match(ada, bo, rated=False)
+    client.force_login(bo.user)
+    page = client.get("/players/Ada/?show=loss&page=3").text
+    assert f'href="{escape(bo.get_absolute_url())}?vs=Ada#games"' in page
+    assert 'href="?vs=B%26o%2B#games"' in page
+    assert 'href="/leaderboard/?page=1#rank-1"' in page
+
+
 def test_games_are_filtered(client, ada, bo):
     won, lost = resigned_match(ada, bo), resigned_match(bo, ada, rated=False)
     other = resigned_match(ada, new_player())
