@@ -5,7 +5,7 @@ PORT ?= 8000
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 # Without Node.js the tests that need it are skipped.
 NODE_MODULES := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
