@@ -9,13 +9,16 @@ PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscop
 # Without Node.js the tests that need it are skipped.
 NODE_MODULES := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
-.PHONY: run test test-postgres test-newest lint format bench pins
+.PHONY: run test test-slow test-postgres test-newest lint format bench pins
 
 run: $(VENV)/requirements.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
 
 test: $(VENV)/requirements-dev.installed $(NODE_MODULES)
-	$(PYTEST) $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: $(VENV)/requirements-dev.installed $(NODE_MODULES)
+	$(PYTEST) -m slow $(ARGS)
 
 test-postgres: $(VENV)/requirements-dev.installed
 	$(PYTEST) --postgres -m "database and not browser" $(ARGS)

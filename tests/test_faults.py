@@ -4,9 +4,12 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import programs
 
 
+@pytest.mark.slow
 def test_games_survive_every_fault_with_nothing_lost():
     programs.redis_server()
     programs.postgres("postgres")
