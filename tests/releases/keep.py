@@ -1,7 +1,7 @@
 """python -m tests.releases.keep VERSION
 
-Keeps a small site's database and records as this release writes them. Run it once for each release
-that changes a model or the record; never change what an earlier one kept.
+Keeps a small site's database and records as this release writes them, and in a folder beside them
+its interface. Run it once for each release; never change what an earlier one kept.
 """
 
 import json
@@ -12,6 +12,7 @@ from pathlib import Path
 from django.db import connection
 
 from bench.cluster import cluster
+from tests.releases.interface.running import keep_interface
 
 
 def fill_site():
@@ -51,8 +52,7 @@ def fill_site():
     return [*games, forfeit]
 
 
-def main(version):
-    folder = Path(__file__).with_name(version)
+def keep_data(folder):
     folder.mkdir()
     with cluster("site_config.settings", embedded=True):
         from blockfall.models import Player
@@ -63,6 +63,13 @@ def main(version):
         ratings = {player.name: round(player.rating) for player in Player.objects.all()}
         (folder / "ratings.json").write_text(json.dumps(ratings) + "\n")
         (folder / "database.sql").write_text("\n".join(connection.connection.iterdump()) + "\n")
+
+
+def main(version):
+    folder = Path(__file__).with_name(version)
+    if not folder.exists():
+        keep_data(folder)
+    keep_interface(folder)
 
 
 if __name__ == "__main__":
