@@ -7,11 +7,12 @@ from django.urls import resolve, reverse
 
 from bench.population import LOGGED_EVERY
 from blockfall import urls
+from blockfall.ladder import ranking
+from blockfall.ladder.views import PLAYERS_A_PAGE
+from blockfall.lobby import invites
+from blockfall.matches.making import make_match
 from blockfall.models import Player
-from blockfall.queries import figures, ladder
-from blockfall.services import invites
-from blockfall.services.matches import make_match
-from blockfall.views.players import PLAYERS_A_PAGE
+from blockfall.players import figures
 
 PLAYING_SHARE = 0.1
 # Routes that only take a POST, or whose answer is meant to grow with the site.
@@ -21,14 +22,14 @@ NOT_PAGES = {"block", "unblock", "play_computer", "save_controls", "download_gam
 def set_scene():
     """Start some games. Gives a member, and the path of each page for them to visit, by label."""
     regular = Player.objects.get(pk=1)
-    member = ladder.settled().exclude(pk=regular.pk).last()  # Has the most players above them.
+    member = ranking.settled().exclude(pk=regular.pk).last()  # Has the most players above them.
     others = list(Player.objects.exclude(pk__in=[regular.pk, member.pk]).order_by("pk"))
     playing = others[: 2 * round(len(others) * PLAYING_SHARE / 2)]
     pairs = zip(playing[::2], playing[1::2], strict=True)
     live = [make_match(*pair, rated=True) for pair in pairs]
     invites.invite(others[-1], "bench", rated=True)
     rival = figures.rivalries(regular)[0].opponent.name
-    last_page = (ladder.rank_of(member) - 1) // PLAYERS_A_PAGE + 1
+    last_page = (ranking.rank_of(member) - 1) // PLAYERS_A_PAGE + 1
 
     def at(name, *arguments, query=""):
         return reverse(f"blockfall:{name}", args=arguments) + (query and f"?{query}")

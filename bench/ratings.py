@@ -43,7 +43,7 @@ def measure():
 def annul_the_first_games():
     """The worst case: the change spreads to nearly every later game."""
     from blockfall.models import Match
-    from blockfall.services import moderation
+    from blockfall.staff import moderation
 
     for match in Match.objects.counting_for_ratings()[:200]:
         moderation.annul(match, moderation.Decision(None, "Benchmark."))

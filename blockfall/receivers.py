@@ -10,7 +10,8 @@ from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from blockfall.services import access, closing
+from blockfall.live import access
+from blockfall.players import closing
 
 
 @receiver(user_logged_out)

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.urls import path
 
-from blockfall.consumers.game import GameConsumer
-from blockfall.consumers.lobby import LobbyConsumer
+from blockfall.live.consumer import GameConsumer
 from blockfall.live.heartbeat import start as start_heartbeat
+from blockfall.lobby.consumer import LobbyConsumer
 
 __all__ = ["socket_urlpatterns", "start_heartbeat"]
 

@@ -1,7 +1,8 @@
 from celery import current_app, shared_task
 
-from blockfall.services import screening, sweeping
-from blockfall.services.rebuild import queueing
+from blockfall.ladder.rebuild import queueing
+from blockfall.matches import sweeping
+from blockfall.staff import screening
 
 
 @shared_task(name="blockfall.sweep", ignore_result=True)

@@ -13,10 +13,10 @@ from bench.duel.load import each, spread
 from bench.duel.pairs import GamePair, open_socket, placement_by
 from bench.population import populate
 from blockfall import clock
+from blockfall.matches import sweeping
 from blockfall.models import Match, Seat
 from blockfall.record.reading import read_event
 from blockfall.rules.seed import Seed
-from blockfall.services import sweeping
 from tests.support.conformance import conformance_record
 from tests.support.matches import new_match, new_player, players_of, start, write
 from tests.support.members import session_cookie

@@ -3,12 +3,12 @@
 from collections import Counter
 
 from blockfall import clock
+from blockfall.matches.records import record_of
+from blockfall.matches.uptime import RETURN_MS
 from blockfall.models import LogEntry, Match, Outage, Seat
 from blockfall.record.verifying import Invalid, verify
 from blockfall.record.writing import event_json
 from blockfall.rules.events import CalledOff, Drop, Outcome, Place, Reason
-from blockfall.services.records import record_of
-from blockfall.services.uptime import RETURN_MS
 
 
 def outage_seconds():

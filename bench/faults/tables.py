@@ -12,9 +12,9 @@ from django.db import Error, connection, transaction
 from websockets.exceptions import WebSocketException
 
 from blockfall import clock
+from blockfall.matches.making import current_match
 from blockfall.rules.moves import legal_placements
 from blockfall.rules.pieces import cells
-from blockfall.services.matches import current_match
 from tests.support.games import Style, placement_cost, random_seed
 from tests.support.matches import new_match, new_player
 from tests.support.members import session_cookie

@@ -18,7 +18,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blockfall.admin.read_only import ReadOnlyAdmin, page_of
 from blockfall.models.audit_entry import REASON_LENGTH
-from blockfall.services.moderation import Decision, RefusedError
+from blockfall.staff.moderation import Decision, RefusedError
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

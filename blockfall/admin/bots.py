@@ -17,7 +17,7 @@ from django.views.decorators.csrf import csrf_protect
 
 from blockfall.admin.read_only import ReadOnlyAdmin, link_to
 from blockfall.models import BotToken, Player
-from blockfall.services import tokens
+from blockfall.staff import bots
 
 _NAME = RegexValidator(
     r"\A[A-Za-z0-9][A-Za-z0-9_-]*\Z",
@@ -74,10 +74,10 @@ class BotTokenAdmin(ReadOnlyAdmin):
         context = {"opts": self.opts, "title": _("Add bot token"), "form": form}
         if form.is_valid():
             try:
-                row, token = tokens.issue(
-                    form.cleaned_data["bot"] or tokens.make_bot(form.cleaned_data["name"])
+                row, token = bots.issue(
+                    form.cleaned_data["bot"] or bots.make_bot(form.cleaned_data["name"])
                 )
-            except tokens.NameTakenError:
+            except bots.NameTakenError:
                 form.add_error("name", _("That name is taken."))
             else:
                 self.log_addition(request, row, [{"added": {}}])
@@ -90,7 +90,7 @@ class BotTokenAdmin(ReadOnlyAdmin):
 
     @admin.action(description=_("Revoke the selected tokens"), permissions=["revoke"])
     def revoke(self, request: HttpRequest, rows: QuerySet[BotToken]) -> None:
-        revoked = [row for row in rows if tokens.revoke(row)]
+        revoked = [row for row in rows if bots.revoke(row)]
         for row in revoked:
             self.log_change(request, row, "Revoked.")
         words = ngettext("Revoked %(count)d token.", "Revoked %(count)d tokens.", len(revoked))

@@ -19,8 +19,8 @@ from blockfall.admin.filters import DaysFilter, MatchStateFilter
 from blockfall.admin.match_log import annotated_log
 from blockfall.admin.read_only import page_of
 from blockfall.admin.related import case_history, seats_by_name
+from blockfall.matches.verification import fault_in
 from blockfall.models import Match, Outage, Player, Seat
-from blockfall.services.verification import fault_in
 
 MOST_VERIFIED = 50
 

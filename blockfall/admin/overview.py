@@ -15,9 +15,9 @@ from django.utils.translation import gettext_lazy as _
 from blockfall import clock
 from blockfall.admin.read_only import ReadOnlyAdmin
 from blockfall.admin.related import SHOWN
+from blockfall.matches import uptime
 from blockfall.models import Heartbeat, Match, Outage, Overview, RatingRebuild, Report
 from blockfall.models.match import REASON_LABELS
-from blockfall.services import uptime
 
 DAYS = 14
 SWEEP_OVERDUE = timedelta(seconds=10)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from blockfall import clock
 from blockfall.admin.acts import Act, ReasonForm
 from blockfall.models import Match, Player
-from blockfall.services import moderation, reports
+from blockfall.staff import moderation, reports
 
 LONGEST_SUSPENSION = timedelta(days=36_525)
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from django.db import Error, connection
 
-from blockfall.services import uptime
+from blockfall.matches import uptime
 
 logger = logging.getLogger(__name__)
 

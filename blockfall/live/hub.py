@@ -16,7 +16,7 @@ from blockfall.live.database import query
 from blockfall.live.room import Room
 from blockfall.live.table import Table
 from blockfall.live.writer import Writer
-from blockfall.services import seats
+from blockfall.matches import seats
 
 logger = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ process, so moves are published only once another process is known to be listeni
 from collections.abc import Sequence
 
 from blockfall import bus
+from blockfall.matches import log
 from blockfall.models.log_entry import to_row
 from blockfall.rules.duel import LastPose, Step
-from blockfall.services import log
 
 CHANGED = "changed"  # Look in the database. Services send this too.
 HELLO = "hello"  # The same, and the sender wants to hear of moves from now on.

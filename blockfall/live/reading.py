@@ -6,11 +6,11 @@ from typing import NamedTuple
 from django.db.models import OuterRef, Subquery
 
 from blockfall import clock
+from blockfall.matches import log, seats
 from blockfall.models import LogEntry, Match, RatingChange, Seat
 from blockfall.protocol.replies import RatingShift
 from blockfall.rules.duel import Duel, LastPose
 from blockfall.rules.events import CalledOff, Entry, Outcome
-from blockfall.services import log, seats
 
 Ratings = Sequence[RatingShift | None]
 

@@ -20,13 +20,13 @@ from blockfall.live.audience import Socket
 from blockfall.live.database import query
 from blockfall.live.table import Table
 from blockfall.live.writer import Writer
+from blockfall.matches import log, seats, uptime
 from blockfall.models.log_entry import from_row
 from blockfall.protocol import judging, replies, requests
 from blockfall.protocol.closing import CloseCode
 from blockfall.rules.duel import Step
 from blockfall.rules.errors import IllegalError
 from blockfall.rules.events import SEATS, Drop
-from blockfall.services import log, seats, uptime
 
 logger = logging.getLogger(__name__)
 

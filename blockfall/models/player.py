@@ -37,6 +37,10 @@ class PlayerManager(models.Manager["Player"]):
             name = name[: NAME_LENGTH - len(suffix)] + suffix
             return self.get_or_create(user_id=user.pk, defaults={"name": name})[0]
 
+    def signed_in(self, user: AbstractBaseUser | AnonymousUser) -> "Player | None":
+        """As `for_user`, but None for a visitor."""
+        return self.for_user(user) if user.is_authenticated else None
+
     def named(self, name: str) -> "models.QuerySet[Player]":
         """The player with this name in any case, found through the index."""
         if "\0" in name:  # PostgreSQL would raise.

@@ -5,10 +5,10 @@ from typing import Any
 from django import template
 from django.template import RequestContext
 
+from blockfall.computer import seating
 from blockfall.conf import config
 from blockfall.models import Player
 from blockfall.models.computer import STRENGTH_LABELS
-from blockfall.services import computer
 
 register = template.Library()
 
@@ -17,7 +17,7 @@ register = template.Library()
 def computer_offer(context: RequestContext) -> dict[str, Any] | None:
     if not config().COMPUTER_MATCHES:
         return None
-    user, chosen = context.request.user, computer.FIRST_STRENGTH
+    user, chosen = context.request.user, seating.FIRST_STRENGTH
     if user.is_authenticated:
-        chosen = computer.last_strength(Player.objects.for_user(user))
-    return {"strengths": STRENGTH_LABELS, "chosen": chosen, "notice": computer.why_unavailable()}
+        chosen = seating.last_strength(Player.objects.for_user(user))
+    return {"strengths": STRENGTH_LABELS, "chosen": chosen, "notice": seating.why_unavailable()}

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from django import template
 from django.contrib.auth.base_user import AbstractBaseUser
 
+from blockfall.lobby import rematches
 from blockfall.models import Block, Match, Player, Seat
-from blockfall.services import rematches
 
 register = template.Library()
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from django import template
 
 from blockfall import clock
+from blockfall.matches.lists import SCORES
 from blockfall.models import Seat
-from blockfall.queries.games import SCORES
 from blockfall.rating import rate_game
 from blockfall.rules.events import other
 

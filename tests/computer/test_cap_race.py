@@ -4,16 +4,16 @@ from threading import Barrier
 
 from django.db import connection
 
+from blockfall.computer import seating
+from blockfall.matches.making import CannotPlayError
 from blockfall.models import Match
-from blockfall.services import computer
-from blockfall.services.matches import CannotPlayError
 from tests.support.matches import new_player
 
 
 def test_members_who_press_together_cannot_overrun_the_cap(shared_db, settings, clock):
     settings.BLOCKFALL = settings.BLOCKFALL | {"COMPUTER_MATCHES": 2}
     clock.freeze()
-    computer.beat()
+    seating.beat()
     strengths = ["beginner", "easy", "medium", "hard", "expert", "expert"]
     players, together = [new_player() for _ in strengths], Barrier(len(strengths))
 
@@ -21,7 +21,7 @@ def test_members_who_press_together_cannot_overrun_the_cap(shared_db, settings, 
         connection.ensure_connection()
         together.wait(60)
         with suppress(CannotPlayError):
-            computer.start(player, strength)
+            seating.start(player, strength)
         connection.close()
 
     with ThreadPoolExecutor(len(players)) as threads:

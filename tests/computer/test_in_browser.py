@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
+from blockfall.computer import seating
 from blockfall.models import Match
-from blockfall.services import computer
 from tests.support.browser import assert_accessible
 from tests.support.game_page import GamePage, columns_of
 from tests.support.members import new_member
@@ -11,7 +11,7 @@ from tests.support.waiting import wait_for
 def test_from_the_lobby_through_a_game_to_a_rematch(site, open_page):
     site.deployment.computer()
     page = open_page(new_member())
-    wait_for(lambda: not computer.why_unavailable())
+    wait_for(lambda: not seating.why_unavailable())
     page.goto("/")
     page.get_by_label("Strength of the computer").select_option("Hard")
     assert_accessible(page)

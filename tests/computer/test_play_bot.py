@@ -11,9 +11,9 @@ from django.core.management import CommandError, call_command
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from blockfall.consumers.guarded import RECHECK_SECONDS
+from blockfall.live.guarded import RECHECK_SECONDS
 from blockfall.models import Match
-from blockfall.services import tokens
+from blockfall.staff import bots
 from tests.support.deployment import AS_SHIPPED, MANAGE, Deployment
 from tests.support.matches import new_match, new_player
 from tests.support.members import new_member, session_cookie
@@ -27,7 +27,7 @@ _numbers = count()
 
 @pytest.fixture
 def bot(site):
-    row, token = tokens.issue(tokens.make_bot(f"robo{next(_numbers)}"))
+    row, token = bots.issue(bots.make_bot(f"robo{next(_numbers)}"))
     row.token = token
     return row
 

@@ -6,10 +6,11 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from blockfall.computer import seating
+from blockfall.matches import interventions
+from blockfall.matches.records import record_of
 from blockfall.models import Heartbeat
 from blockfall.record.verifying import Valid, verify
-from blockfall.services import computer, interventions
-from blockfall.services.records import record_of
 from tests.support.deployment import Deployment
 from tests.support.matches import new_player
 from tests.support.processes import free_port
@@ -47,8 +48,8 @@ def process(deployment, web):
 @pytest.fixture
 def match(process):
     player = new_player()
-    wait_for(lambda: not computer.why_unavailable())
-    match = computer.start(player, "expert")
+    wait_for(lambda: not seating.why_unavailable())
+    match = seating.start(player, "expert")
     yield match
     interventions.resign_current_match(player)
 
@@ -125,5 +126,5 @@ def test_one_that_the_site_refuses_says_so_and_offers_no_games(tmp_path, web, pr
     with Deployment(tmp_path, BLOCKFALL_SECRET_KEY="another site's key") as stranger:
         stranger.computer(web)
         wait_for(lambda: "refused the token" in stranger.log)
-        assert "not running" in computer.why_unavailable()
+        assert "not running" in seating.why_unavailable()
     process.start()

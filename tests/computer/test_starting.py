@@ -5,10 +5,11 @@ from django.test import Client
 from django.urls import reverse
 
 from blockfall.bots.strengths import STRENGTHS
+from blockfall.computer import seating
+from blockfall.matches import interventions
+from blockfall.matches.making import CannotPlayError, make_match
 from blockfall.models import Match, Player
 from blockfall.models.computer import STRENGTH_LABELS
-from blockfall.services import computer, interventions
-from blockfall.services.matches import CannotPlayError, make_match
 from tests.support.matches import new_player, players_of
 
 pytestmark = pytest.mark.django_db
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def ann(client, clock):
     clock.freeze()
-    computer.beat()
+    seating.beat()
     player = new_player("ann")
     client.force_login(player.user)
     return player
@@ -57,7 +58,7 @@ def test_the_strength_last_chosen_is_offered_again(client, ann, form):
     for strength in ("hard", "easy"):
         press(client, strength=strength)
         interventions.resign_current_match(ann)
-    computer.start(new_player(), "expert")
+    seating.start(new_player(), "expert")
     assert 'value="easy" selected' in form()
     press(client)
     assert players_of(Match.objects.latest("pk"))[1].computer.strength == "easy"
@@ -68,7 +69,7 @@ def test_the_cap_is_said_and_kept_until_a_game_ends(client, form, settings):
     others = [new_player(), new_player()]
     for other in others:
         assert "as many games" not in form()
-        computer.start(other, "easy")
+        seating.start(other, "easy")
     assert "as many games" in form()
     assert "as many games" in said(press(client))
     assert Match.objects.count() == 2
@@ -103,23 +104,23 @@ def test_bad_requests_make_no_match(client, ann):
 
 
 def test_a_rematch_is_made_once_at_the_same_strength(ann):
-    match = computer.start(ann, "medium")
+    match = seating.start(ann, "medium")
     interventions.resign_current_match(ann)
-    again = computer.rematch(ann, match)
-    assert again == computer.rematch(ann, match) != match
+    again = seating.rematch(ann, match)
+    assert again == seating.rematch(ann, match) != match
     assert players_of(again) == players_of(match)
 
 
 def test_a_member_with_its_name_is_not_taken_for_the_computer(ann):
     Player.objects.filter(pk=ann.pk).update(name="cpu easy")
-    opponent = players_of(computer.start(ann, "easy"))[1]
+    opponent = players_of(seating.start(ann, "easy"))[1]
     assert opponent.kind == Player.Kind.COMPUTER
-    assert opponent == computer.player_at("easy")
+    assert opponent == seating.player_at("easy")
 
 
 def test_it_is_never_rated(ann):
     with pytest.raises(CannotPlayError):
-        make_match(ann, computer.player_at("easy"), rated=True)
-    computer.start(ann, "easy")
+        make_match(ann, seating.player_at("easy"), rated=True)
+    seating.start(ann, "easy")
     interventions.resign_current_match(ann)
     assert set(Player.objects.values_list("rating", "rated_games")) == {(1500, 0)}

@@ -8,9 +8,11 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from blockfall import clock
-from blockfall.consumers.handshake import Handshake
+from blockfall.computer import seating
+from blockfall.live import tokens
+from blockfall.live.handshake import Handshake
 from blockfall.models import BotToken, Player
-from blockfall.services import computer, tokens
+from blockfall.staff import bots
 from tests.support.matches import new_player
 from tests.support.members import new_member, session_cookie
 
@@ -53,7 +55,7 @@ def test_staff_see_a_token_once_and_it_is_stored_nowhere(client):
 
 def test_revoking_one_token_leaves_the_bots_other_one(client):
     log_in_with(client, "add", "change")
-    row, old = tokens.issue(tokens.make_bot("Robo"))
+    row, old = bots.issue(bots.make_bot("Robo"))
     new = shown_token(client.post(ADD, {"bot": row.player_id}))
     for words in ("Revoked 1 token.", "Revoked 0 tokens."):
         chosen = {"action": "revoke", "_selected_action": row.pk}
@@ -63,7 +65,7 @@ def test_revoking_one_token_leaves_the_bots_other_one(client):
 
 def test_making_and_revoking_each_need_their_permission(client):
     log_in_with(client)
-    row, token = tokens.issue(tokens.make_bot("Robo"))
+    row, token = bots.issue(bots.make_bot("Robo"))
     assert client.post(ADD, {"name": "Other"}).status_code == 403
     client.post(LIST, {"action": "revoke", "_selected_action": row.pk})
     assert tokens.bearer_of(token)
@@ -71,7 +73,7 @@ def test_making_and_revoking_each_need_their_permission(client):
 
 def test_the_form_explains_what_it_refuses(client):
     log_in_with(client, "add")
-    member, bot = new_player("Ann"), tokens.make_bot("Robo")
+    member, bot = new_player("Ann"), bots.make_bot("Robo")
     for data, words in [
         ({"name": "ANN"}, "That name is taken."),
         ({"name": "a/b"}, "Use the letters"),
@@ -97,7 +99,7 @@ def test_a_proxys_password_is_not_taken_for_a_token():
 
 
 def test_a_closed_bots_token_is_refused():
-    _, token = tokens.issue(tokens.make_bot("Robo"))
+    _, token = bots.issue(bots.make_bot("Robo"))
     Player.objects.update(closed_at=clock.now())
     assert tokens.bearer_of(token) is None
 
@@ -106,11 +108,11 @@ def test_no_token_stands_for_a_member():
     ann = new_player()
     assert tokens.bearer_of(tokens.for_computer(ann.pk)) is None
     with pytest.raises(ValueError, match="Only a bot"):
-        tokens.issue(ann)
+        bots.issue(ann)
 
 
 def test_the_computers_token_needs_the_sites_key_and_expires(settings, clock):
-    player, key = computer.player_at("easy"), settings.SECRET_KEY
+    player, key = seating.player_at("easy"), settings.SECRET_KEY
     token = tokens.for_computer(player.pk)
     settings.SECRET_KEY = "another site's key"
     assert tokens.bearer_of(token) is None

@@ -2,8 +2,8 @@
 
 import pytest
 
+from blockfall.matches import interventions, uptime
 from blockfall.models import LogEntry, Player, RatingChange
-from blockfall.services import interventions, uptime
 from tests.support.conformance import conformance_record
 from tests.support.matches import new_match, players_of, start, valid_record
 from tests.support.sockets import play

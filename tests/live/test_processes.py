@@ -8,9 +8,10 @@ import pytest
 from redis import Redis
 
 from blockfall import clock as app_clock
+from blockfall.live import access
+from blockfall.matches import sweeping
 from blockfall.models import Heartbeat, LogEntry, RatingChange
 from blockfall.rules.pieces import Pose
-from blockfall.services import access, sweeping
 from tests.support import sockets
 from tests.support.clock import SKEW_VARIABLE
 from tests.support.conformance import conformance_record

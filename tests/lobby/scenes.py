@@ -9,10 +9,11 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from blockfall import clock
+from blockfall.lobby import offers
+from blockfall.matches import log
 from blockfall.models import Offer, Player
 from blockfall.rules.events import Ready
 from blockfall.rules.timing import READY_MS
-from blockfall.services import log, offers
 from tests.support.matches import new_match, new_player, write
 from tests.support.members import session_cookie
 from tests.support.sockets import TIMEOUT

@@ -3,9 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from blockfall.lobby import offers
+from blockfall.matches.making import current_match
 from blockfall.models import Match, Offer
-from blockfall.services import offers
-from blockfall.services.matches import current_match
 from tests.lobby.scenes import ODD_NAMES, player_with, resign, seeking
 from tests.support.browser import assert_accessible
 from tests.support.matches import new_match, new_player, players_of, resigned_match, start

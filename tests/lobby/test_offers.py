@@ -1,9 +1,12 @@
 import pytest
 
 from blockfall import clock as site_clock
+from blockfall.computer import seating
+from blockfall.lobby import blocks, invites, no_shows, offers, rematches
+from blockfall.lobby.survey import Survey
+from blockfall.lobby.upkeep import tend
 from blockfall.models import Block, Match, Offer, Player
-from blockfall.services import blocks, closing, computer, invites, no_shows, offers, rematches
-from blockfall.services.survey import Survey, tend
+from blockfall.players import closing
 from tests.lobby.scenes import challenging, no_show, player_with, refused, resign, seeking
 from tests.support.matches import new_match, new_player, players_of, resigned_match
 
@@ -110,7 +113,7 @@ class TestChallenges:
 
     def test_whom_one_cannot_challenge(self, ann):
         cheat, bot = player_with(is_cheat=True), player_with(kind=Player.Kind.BOT)
-        for other in (ann, cheat, bot, computer.player_at("beginner")):
+        for other in (ann, cheat, bot, seating.player_at("beginner")):
             with refused("unavailable"):
                 challenging(ann, other, rated=True)
         with refused("no_such_player"):
@@ -222,8 +225,8 @@ class TestRematches:
         assert rematches.running_score(self.rematch(chain[3]), ann) == (2, 1)
 
     def test_the_computer_accepts_at_once(self, clock, ann):
-        computer.beat()
-        match = resign(computer.start(ann, "beginner"), 0)
+        seating.beat()
+        match = resign(seating.start(ann, "beginner"), 0)
         again = resign(rematches.offer_rematch(ann, "page", match.pk), 0)
         assert (again.rematch_of, players_of(again)) == (match, players_of(match))
         clock.advance(MINUTE)
@@ -269,6 +272,6 @@ class TestNoShows:
         elif excuse == "annulled":
             Match.objects.update(annulled=True)
         else:
-            first.seats.filter(number=1).update(player=computer.player_at("beginner"))
+            first.seats.filter(number=1).update(player=seating.player_at("beginner"))
         no_show(ann)
         assert no_shows.wait_for(ann) is None

@@ -5,8 +5,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
+from blockfall.lobby import blocks, invites, offers, rematches
 from blockfall.models import Block
-from blockfall.services import blocks, invites, offers, rematches
 from tests.lobby.scenes import ODD_NAMES, no_show, player_with, seeking
 from tests.support.matches import new_match, new_player, resigned_match
 

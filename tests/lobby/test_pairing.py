@@ -3,10 +3,11 @@ from datetime import timedelta
 import pytest
 
 from blockfall import clock as site_clock
+from blockfall.lobby import blocks, offers, pairing
+from blockfall.lobby.survey import Survey
+from blockfall.lobby.upkeep import tend
+from blockfall.matches.making import current_match
 from blockfall.models import Match, Offer, Player
-from blockfall.services import blocks, offers, pairing
-from blockfall.services.matches import current_match
-from blockfall.services.survey import Survey, tend
 from tests.lobby.scenes import challenging, player_with, resign, seeking
 from tests.support.matches import new_match, new_player, players_of
 

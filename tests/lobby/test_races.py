@@ -7,10 +7,10 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
+from blockfall.lobby import offers, rematches
+from blockfall.lobby.upkeep import tend
+from blockfall.matches.making import current_match
 from blockfall.models import Match, Offer, Seat
-from blockfall.services import offers, rematches
-from blockfall.services.matches import current_match
-from blockfall.services.survey import tend
 from tests.lobby.scenes import challenging, seeking
 from tests.support.matches import new_player, resigned_match
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pytest
 from django.db import OperationalError
 
-from blockfall.live import lobby as live
+from blockfall.lobby import rounds as live
 from blockfall.models import Player
 from tests.lobby.scenes import seeking
 

@@ -3,7 +3,7 @@
 import pytest
 
 from blockfall.models import Match, Offer
-from blockfall.services import tokens
+from blockfall.staff import bots
 from tests.lobby.scenes import LobbySocket, resign
 from tests.support.deployment import Deployment
 from tests.support.matches import players_of
@@ -119,8 +119,8 @@ def test_a_refusal_names_its_request(enter, ann):
 
 def test_a_bot_hears_and_accepts_a_challenge_with_its_token(clock, enter, ann):
     clock.freeze()
-    account = tokens.make_bot("tinbot")
-    bot = enter(headers={"Authorization": f"Bearer {tokens.issue(account)[1]}"})
+    account = bots.make_bot("tinbot")
+    bot = enter(headers={"Authorization": f"Bearer {bots.issue(account)[1]}"})
     assert bot.hello["name"] == "tinbot"
     enter(ann).offer("challenge", name="tinbot", rated=False)
     bot.send("accept", offer=bot.expect_challenge()["id"])

@@ -4,7 +4,7 @@ import re
 import pytest
 from django.test import Client
 
-from blockfall.services.closing import close_account
+from blockfall.players.closing import close_account
 from tests.players.people import ODD_NAMES, rated_player, renamed
 from tests.support.games import Style, random_game
 from tests.support.matches import new_match, new_player, played_match, resigned_match, start

@@ -7,10 +7,11 @@ from django.contrib.auth import get_user_model
 from django.test import Client
 
 from blockfall import clock, signals
+from blockfall.matches import interventions
+from blockfall.matches.making import CannotPlayError, current_match, make_match
 from blockfall.models import Player, RatingChange
+from blockfall.players import closing
 from blockfall.record.verifying import Valid, verify
-from blockfall.services import closing, interventions
-from blockfall.services.matches import CannotPlayError, current_match, make_match
 from tests.players.people import text_of
 from tests.support.matches import new_match, new_player, resigned_match, start
 from tests.support.members import PASSWORD, new_member

@@ -8,9 +8,9 @@ from django.core.handlers.asgi import ASGIRequest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from blockfall.queries import archive
+from blockfall.api.streaming import download
+from blockfall.matches import archive
 from blockfall.record.verifying import Valid, verify
-from blockfall.views.streaming import download
 from tests.players.people import ODD_NAMES, renamed
 from tests.support.games import random_game
 from tests.support.matches import new_match, new_player, played_match, resigned_match

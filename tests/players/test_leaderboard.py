@@ -1,8 +1,7 @@
 import pytest
 
 from blockfall.clock import now
-from blockfall.queries import ladder
-from blockfall.views import players as views
+from blockfall.ladder import ranking, views
 from tests.players.people import rated_player, text_of
 from tests.support.matches import new_player
 
@@ -27,7 +26,7 @@ def test_programs_cheats_and_closed_accounts_are_on_no_list(client, settled):
     rated_player("Honest", 1500, settled=settled)
     marks = [{"kind": "bot"}, {"kind": "computer"}, {"is_cheat": True}, {"closed_at": now()}]
     for number, mark in enumerate(marks):
-        assert ladder.rank_of(rated_player(f"Out{number}", 2000, settled=settled, **mark)) is None
+        assert ranking.rank_of(rated_player(f"Out{number}", 2000, settled=settled, **mark)) is None
     paths = ["/leaderboard/", "/leaderboard/provisional/", "/api/leaderboard/"]
     text = "".join(client.get(path).text for path in [*paths, f"{paths[-1]}?list=provisional"])
     assert "Honest" in text
@@ -37,16 +36,16 @@ def test_programs_cheats_and_closed_accounts_are_on_no_list(client, settled):
 def test_an_idle_rating_moves_to_the_provisional_list(clock):
     ada = rated_player("Ada", 1600)
     clock.advance(99 * DAY_MS)
-    assert (list(ladder.settled()), list(ladder.provisional())) == ([ada], [])
+    assert (list(ranking.settled()), list(ranking.provisional())) == ([ada], [])
     clock.advance(2 * DAY_MS)
-    assert (list(ladder.settled()), list(ladder.provisional())) == ([], [ada])
-    assert ladder.rank_of(ada) is None
+    assert (list(ranking.settled()), list(ranking.provisional())) == ([], [ada])
+    assert ranking.rank_of(ada) is None
 
 
 def test_a_rank_is_the_place_in_the_list_even_among_equals():
     for number, rating in enumerate([1500, 1600, 1500, 1500, 1400]):
         rated_player(f"p{number}", rating)
-    assert [ladder.rank_of(player) for player in ladder.settled()] == [1, 2, 3, 4, 5]
+    assert [ranking.rank_of(player) for player in ranking.settled()] == [1, 2, 3, 4, 5]
 
 
 def test_a_member_is_led_to_their_page_and_place(client, monkeypatch):

@@ -6,9 +6,9 @@ from django.db import transaction
 from bench import page_tour
 from bench.population import LOGGED_EVERY, populate
 from blockfall import clock
+from blockfall.matches.records import record_of
 from blockfall.models import Match, Player
 from blockfall.record.verifying import Valid, verify
-from blockfall.services.records import record_of
 
 pytestmark = pytest.mark.django_db
 

@@ -2,12 +2,12 @@ import pytest
 from django.utils.html import escape
 
 from blockfall import clock
+from blockfall.ladder import history
+from blockfall.ladder.chart import chart_of
+from blockfall.ladder.history import Moment
+from blockfall.matches import interventions
 from blockfall.models import Match, Player
-from blockfall.queries import history
-from blockfall.queries.history import Moment
-from blockfall.services import interventions
-from blockfall.views import players as views
-from blockfall.views.rating_chart import chart_of
+from blockfall.players import views
 from tests.players.people import ODD_NAMES, rated_player, renamed, text_of
 from tests.support.games import Style, random_game
 from tests.support.matches import new_match, new_player, played_match, resigned_match, start

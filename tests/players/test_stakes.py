@@ -1,8 +1,8 @@
 import pytest
 from django.template.loader import render_to_string
 
+from blockfall.matches import interventions
 from blockfall.models import Player
-from blockfall.services import interventions
 from tests.players.people import rated_player, text_of
 from tests.support.matches import new_match, new_player, resigned_match, start
 

@@ -17,26 +17,28 @@ from tests.releases.interface.running import keep_interface
 
 def fill_site():
     from blockfall import clock
+    from blockfall.computer import seating
+    from blockfall.controls import storage
+    from blockfall.ladder.rebuild.running import rebuild
+    from blockfall.lobby import blocks
+    from blockfall.matches import uptime
     from blockfall.rules.events import CalledOff, Hold, Ready, Reason
-    from blockfall.services import blocks, computer, controls, moderation, reports, tokens, uptime
-    from blockfall.services.rebuild.running import rebuild
+    from blockfall.staff import bots, moderation, reports
     from tests.support.games import Style, random_game
     from tests.support.matches import new_match, new_player, played_match, start, write
     from tests.support.members import new_member
 
     uptime.beat()
     first, second, third = (new_player(name) for name in ("first", "second", "third"))
-    bot = tokens.make_bot("example-bot")
-    tokens.issue(bot)
+    bot = bots.make_bot("example-bot")
+    bots.issue(bot)
     careless = [Style(), Style(blunders=0.15, naps=0.05)]
     games = [
         played_match(random_game(1, styles=careless), first, second),
         played_match(random_game(2, styles=careless, most_events=30), second, third),
         played_match(random_game(3, styles=careless, most_events=20), third, first),
         played_match(random_game(4, most_events=20), first, bot, rated=False),
-        played_match(
-            random_game(5, most_events=20), first, computer.player_at("easy"), rated=False
-        ),
+        played_match(random_game(5, most_events=20), first, seating.player_at("easy"), rated=False),
     ]
     forfeit = new_match(first, third)
     write(forfeit, Ready(0, 0), CalledOff(60_000, 0, Reason.FORFEIT))
@@ -47,7 +49,7 @@ def fill_site():
     moderation.annul(games[0], decision)
     moderation.suspend(third, decision, clock.now() + timedelta(days=1))
     blocks.block(second, third)
-    controls.change_controls(first, controls.Controls(das=100))
+    storage.change_controls(first, storage.Controls(das=100))
     rebuild()
     return [*games, forfeit]
 
@@ -55,8 +57,8 @@ def fill_site():
 def keep_data(folder):
     folder.mkdir()
     with cluster("site_config.settings", embedded=True):
+        from blockfall.matches.records import record_of
         from blockfall.models import Player
-        from blockfall.services.records import record_of
 
         for match in fill_site():
             (folder / f"record-{match.pk}.json").write_text(json.dumps(record_of(match)) + "\n")

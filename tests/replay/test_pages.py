@@ -8,13 +8,13 @@ from django.template import Context, Template
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
+from blockfall.learn.pictures import pictures
 from blockfall.record.problems import Problem
 from blockfall.rules import timing
 from blockfall.rules.moves import is_legal_placement
 from blockfall.rules.pieces import Pose
 from blockfall.rules.stack import Stack
 from blockfall.templatetags.blockfall_pictures import COLOURS
-from blockfall.views.rule_pictures import pictures
 from tests.replay.stored import stored_game
 from tests.support.programs import ROOT
 

@@ -2,11 +2,11 @@ import pytest
 from django.db import IntegrityError
 
 from blockfall import signals
+from blockfall.matches import interventions, log
+from blockfall.matches.making import CannotPlayError, current_match, make_match
 from blockfall.models import LogEntry, Match, Player, Seat
 from blockfall.rules.events import Hold, Ready
 from blockfall.rules.seed import Seed
-from blockfall.services import interventions, log
-from blockfall.services.matches import CannotPlayError, current_match, make_match
 from tests.support.matches import (
     new_match,
     new_player,

@@ -1,9 +1,9 @@
 import pytest
 
+from blockfall.matches import seats, uptime
+from blockfall.matches.sweeping import sweep
 from blockfall.models import Heartbeat, LogEntry, Match, Outage
 from blockfall.rules.events import Ready
-from blockfall.services import seats, uptime
-from blockfall.services.sweeping import sweep
 from tests.support.matches import new_match, start, valid_record, write
 
 pytestmark = pytest.mark.django_db

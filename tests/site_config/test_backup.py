@@ -9,7 +9,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from blockfall.services.records import record_of
+from blockfall.matches.records import record_of
 from tests.support import programs
 from tests.support.deployment import Deployment
 from tests.support.games import random_game

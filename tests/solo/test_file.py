@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from django.contrib.staticfiles import finders
 
-from blockfall.views import inlining, solo
+from blockfall.solo import inlining, views
 
 
 def source_at(address):
@@ -13,7 +13,7 @@ def source_at(address):
 
 
 def test_every_import_is_in_the_file_and_nothing_else_in_a_module_changes():
-    modules = inlining.module_addresses(solo.SCRIPT)
+    modules = inlining.module_addresses(views.SCRIPT)
     assert {"blockfall/js/rules/moves.js", "blockfall/js/view/board.js"} < set(modules)
     imports = re.compile(r'(?<=from ")[^"]+(?=";)')
     for name, address in modules.items():
@@ -23,7 +23,7 @@ def test_every_import_is_in_the_file_and_nothing_else_in_a_module_changes():
 
 
 def test_the_style_sheets_need_no_other_file():
-    for name in solo.SHEETS:
+    for name in views.SHEETS:
         assert not re.search(r"@import|url\(", source_at(inlining.sheet_address(name)))
 
 

@@ -8,9 +8,9 @@ from django.test import Client
 
 from bench.population import populate
 from blockfall import clock
+from blockfall.matches import log
 from blockfall.models import Player, RatingChange
-from blockfall.services import log
-from blockfall.services.moderation import Decision
+from blockfall.staff.moderation import Decision
 from tests.support.matches import write
 from tests.support.members import new_member
 

@@ -5,7 +5,7 @@ import pytest
 from blockfall.admin.read_only import page_of
 from blockfall.clock import now
 from blockfall.models import AuditEntry, Match
-from blockfall.services import moderation, reports
+from blockfall.staff import moderation, reports
 from tests.staff.ladder import BECAUSE, act_url, client_of, fresh, staff_with
 from tests.support.matches import new_match, new_player, resigned_match
 

@@ -11,8 +11,9 @@ from django.urls import reverse
 
 from blockfall.admin.read_only import page_of
 from blockfall.clock import now
+from blockfall.matches import sweeping
 from blockfall.models import AuditEntry, LogEntry, Match, Outage, Player, RatingChange, Report, Seat
-from blockfall.services import moderation, reports, sweeping
+from blockfall.staff import moderation, reports
 from tests.staff.ladder import BECAUSE, act_url, client_of, fresh, staff_with
 from tests.support.games import Style, random_game
 from tests.support.matches import new_match, new_player, played_match, resigned_match, start

@@ -6,7 +6,7 @@ import pytest
 from blockfall.fair_play import BURST, inhuman_stretch
 from blockfall.models import AuditEntry, Player, Report
 from blockfall.rules.events import CalledOff, Ready, Reason
-from blockfall.services import reports, screening
+from blockfall.staff import reports, screening
 from tests.staff.ladder import BECAUSE, everything
 from tests.support.games import Style, random_game
 from tests.support.matches import new_match, new_player, played_match, resigned_match, start, write

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from blockfall.services.rebuild.running import rebuild
+from blockfall.ladder.rebuild.running import rebuild
 from tests.staff.ladder import fresh, staff_with
 from tests.support.browser import assert_accessible
 from tests.support.matches import new_match, new_player, resigned_match

@@ -3,13 +3,14 @@ from datetime import timedelta
 import pytest
 
 from blockfall.clock import now
+from blockfall.ladder.rebuild import queueing
+from blockfall.ladder.rebuild.running import rebuild
+from blockfall.lobby import offers
+from blockfall.matches.making import CannotPlayError
+from blockfall.matches.verification import fault_in
 from blockfall.models import AuditEntry, Match, Offer
-from blockfall.services import moderation, offers
-from blockfall.services.matches import CannotPlayError
-from blockfall.services.moderation import RefusedError
-from blockfall.services.rebuild import queueing
-from blockfall.services.rebuild.running import rebuild
-from blockfall.services.verification import fault_in
+from blockfall.staff import moderation
+from blockfall.staff.moderation import RefusedError
 from tests.staff.ladder import BECAUSE, client_of, everything, fresh, ratings_of
 from tests.support.matches import new_match, new_player, resigned_match, start
 

@@ -7,10 +7,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from blockfall import signals
+from blockfall.ladder.rebuild import queueing, running
+from blockfall.ladder.rebuild.running import rebuild
 from blockfall.models import Match, Notice, Player, RatingChange
-from blockfall.services import moderation
-from blockfall.services.rebuild import queueing, running
-from blockfall.services.rebuild.running import rebuild
+from blockfall.staff import moderation
 from tests.staff.ladder import BECAUSE, everything, fresh, populated, ratings_of, resign
 from tests.support.matches import new_match, new_player, resigned_match, start
 

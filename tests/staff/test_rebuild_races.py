@@ -8,11 +8,12 @@ from threading import Barrier, Event
 import pytest
 from django.db import connection
 
+from blockfall.ladder.rebuild import queueing
+from blockfall.ladder.rebuild.running import rebuild
+from blockfall.ladder.rebuild.staging import Stage
+from blockfall.matches import interventions, uptime
 from blockfall.models import AuditEntry, Heartbeat, Match, Player, RatingRebuild
-from blockfall.services import interventions, moderation, uptime
-from blockfall.services.rebuild import queueing
-from blockfall.services.rebuild.running import rebuild
-from blockfall.services.rebuild.staging import Stage
+from blockfall.staff import moderation
 from tests.staff.ladder import BECAUSE, everything, fresh, populated
 from tests.support.deployment import Deployment
 from tests.support.matches import new_match, new_player, resigned_match, start

@@ -1,7 +1,7 @@
 import pytest
 
 from blockfall.models import Report
-from blockfall.services import reports
+from blockfall.staff import reports
 from tests.staff.ladder import BECAUSE, client_of
 from tests.support.matches import new_player, players_of, resigned_match
 

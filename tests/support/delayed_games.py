@@ -4,11 +4,11 @@ import json
 import subprocess
 from contextlib import ExitStack
 
+from blockfall.matches.log import load_duel
 from blockfall.models import LogEntry
 from blockfall.rules.duel import Duel
 from blockfall.rules.events import SEATS, Drop, Place
 from blockfall.rules.timing import PIECE_LIMIT
-from blockfall.services.log import load_duel
 from tests.support import programs, staged
 from tests.support.delaying_proxy import DelayingProxy
 from tests.support.members import session_cookie

@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from blockfall.matches.log import load_duel
 from blockfall.models import LogEntry
-from blockfall.services.log import load_duel
 from tests.support.programs import ROOT
 from tests.support.waiting import wait_for
 

@@ -1,15 +1,15 @@
 """Matches made through the ORM, with a seed that the test knows."""
 
 from blockfall import clock
+from blockfall.matches import log
+from blockfall.matches.making import make_match
+from blockfall.matches.records import record_of
 from blockfall.models import Match, Player
 from blockfall.record.verifying import Valid, verify
 from blockfall.rules.duel import Duel
 from blockfall.rules.events import Ready
 from blockfall.rules.seed import Seed
 from blockfall.rules.timing import COUNTDOWN_MS
-from blockfall.services import log
-from blockfall.services.matches import make_match
-from blockfall.services.records import record_of
 from tests.support.members import new_member
 from tests.support.waiting import wait_for
 

@@ -7,10 +7,10 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 from tqdm import tqdm
 
+from blockfall.ladder.ratings import Change
+from blockfall.ladder.rebuild.comparing import Standing
+from blockfall.ladder.rebuild.running import EXAMPLES, Differences, rebuild
 from blockfall.models import Player
-from blockfall.services.ratings import Change
-from blockfall.services.rebuild.comparing import Standing
-from blockfall.services.rebuild.running import EXAMPLES, Differences, rebuild
 
 
 class Command(BaseCommand):

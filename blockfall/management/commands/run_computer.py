@@ -5,9 +5,9 @@ from urllib.parse import urljoin
 
 from django.core.management.base import BaseCommand
 
+from blockfall.computer.process import ComputerProcess
 from blockfall.management.clients import DEFAULT_URL, root_of, run_until_stopped
-from blockfall.management.computer import ComputerProcess
-from blockfall.views.sockets import socket_path
+from blockfall.matches.sockets import socket_path
 
 NICENESS = 10
 

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from blockfall.api import archive, endpoints
+
+urlpatterns = [
+    path("me/games.ndjson", archive.download_games, name="download_games"),
+    path("api/", endpoints.index, name="api"),
+    path("api/games/", endpoints.games, name="api_games"),
+    path("api/games/<int:match_id>/", endpoints.game, name="api_game"),
+    path("api/leaderboard/", endpoints.leaderboard, name="api_leaderboard"),
+    path("api/players/", endpoints.players, name="api_players"),
+    path("api/players/<str:name>/", endpoints.player, name="api_player"),
+    path("api/players/<str:name>/ratings/", endpoints.ratings, name="api_ratings"),
+]

@@ -1,1 +1,0 @@
-"""The sockets: they decode, call and answer."""

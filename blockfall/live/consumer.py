@@ -1,0 +1,66 @@
+import asyncio
+import re
+from typing import Any
+from urllib.parse import parse_qsl
+
+from blockfall.live.guarded import GuardedConsumer
+from blockfall.live.hub import NoSuchMatchError, RoomFullError, hub
+from blockfall.live.room import Room
+from blockfall.protocol import replies, requests
+from blockfall.protocol.closing import CloseCode
+
+# Each refusal carries the whole state, and a game can have hundreds of watchers.
+MOST_REFUSALS_OF_A_WATCHER = 10
+# daphne writes only when its loop comes round, so a crowd's copies would hold up the players'.
+WATCHERS_WAIT_SECONDS = 0.002
+
+_PAGE = re.compile(r"[0-9a-f]{8}")
+
+
+class GameConsumer(GuardedConsumer):
+    """A player's or a watcher's socket for one match. See docs/protocol.md."""
+
+    seat: int | None = None
+    resumes = ""
+    room: Room
+    _refusals = 0
+
+    async def opened(self) -> None:
+        query = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
+        if _PAGE.fullmatch(page := query.get("page", "")):
+            self.token = page + self.token[len(page) :]
+            self.resumes = page if query.get("again") else ""
+        match_id = self.scope["url_route"]["kwargs"]["match_id"]
+        try:
+            self.room = await hub().join(match_id, self, self.player.pk if self.player else None)
+        except NoSuchMatchError:
+            self.shut(CloseCode.NO_SUCH_MATCH)
+        except RoomFullError:
+            self.shut_for_limit("WATCHERS_A_GAME")
+        else:
+            self.cleanup.callback(self.room.leave, self)
+
+    async def heard(self, text: str | None) -> None:
+        try:
+            request = requests.decode(text)
+        except requests.MalformedError as error:
+            self._refuse(replies.MALFORMED, str(error), None)
+            return
+        if isinstance(request, requests.Ping):
+            self.room.answer_ping(self, request)
+        elif self.seat is None:
+            self._refuse(replies.NOT_A_PLAYER, "Watchers cannot act.", request)
+        else:
+            self.room.submit(self, self.seat, request)
+
+    async def send(self, *args: Any, **kwargs: Any) -> None:
+        if self.seat is None:
+            await asyncio.sleep(WATCHERS_WAIT_SECONDS)
+        await super().send(*args, **kwargs)
+
+    def _refuse(self, code: str, detail: str, about: requests.Request | None) -> None:
+        self._refusals += 1
+        if self.seat is None and self._refusals > MOST_REFUSALS_OF_A_WATCHER:
+            self.shut_for_limit("REFUSALS_OF_A_WATCHER")
+        else:
+            self.room.refuse(self, code, detail, about)

@@ -1,0 +1,183 @@
+"""What every socket of the app has: a checked identity, limits, and an outbox."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Coroutine, Hashable
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.core.exceptions import PermissionDenied
+from django.db import Error
+
+from blockfall import bus, metrics
+from blockfall.conf import config
+from blockfall.live.database import query
+from blockfall.live.handshake import Handshake
+from blockfall.live.limits import Allowance, Places
+from blockfall.models import Player
+from blockfall.protocol.closing import CloseCode
+
+logger = logging.getLogger(__name__)
+
+# A notice ends a socket's rights at once. This catches a lost notice, and a changed password.
+RECHECK_SECONDS = 30
+
+_places = Places()
+
+
+class GuardedConsumer(AsyncWebsocketConsumer):
+    """Subclasses fill in `opened`, `heard`, `noticed` and `closed`."""
+
+    player: Player | None = None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.token = secrets.token_hex(8)
+        self.cleanup = ExitStack()
+        self._outbox: asyncio.Queue[str | CloseCode] = asyncio.Queue()
+        self._allowance = Allowance(config().MESSAGES_A_SECOND)
+        self._recheck = asyncio.Event()
+        self._bytes_sent = 0
+        self._is_shut = False
+
+    async def opened(self) -> None:
+        """The socket is accepted and within its limits; `player` is None for a visitor."""
+
+    async def heard(self, text: str | None) -> None:
+        """A message within the limits has come; None if it was binary."""
+
+    async def closed(self) -> None:
+        """The socket has gone and `cleanup` has run."""
+
+    def noticed(self, notice: bus.Notice) -> None:
+        """Something was published on the player's topic."""
+
+    @property
+    def is_shut(self) -> bool:
+        return self._is_shut
+
+    def deliver(self, text: str) -> None:
+        """Send without waiting."""
+        if self._is_shut:
+            return
+        self._outbox.put_nowait(text)
+        self._bytes_sent += len(text)
+        # daphne buffers without limit for a peer that never reads, and does not say when it does.
+        if self._bytes_sent > config().BYTES_A_SOCKET:
+            metrics.LIMITS_HIT.labels("BYTES_A_SOCKET").inc()
+            self.shut(CloseCode.CONNECT_AGAIN)
+
+    def shut(self, code: CloseCode) -> None:
+        """Close after what is in the outbox. From now on nothing that it sends is heard."""
+        if not self._is_shut:
+            self._is_shut = True
+            self._outbox.put_nowait(code)
+
+    def shut_for_limit(self, limit: str) -> None:
+        metrics.LIMITS_HIT.labels(limit).inc()
+        # daphne drops a close frame's reason, so it goes in a message.
+        self.deliver(f'{{"type":"limit","limit":"{limit}"}}')
+        self.shut(CloseCode.OVER_LIMIT)
+
+    def run_while_open(self, work: Coroutine[None, None, None]) -> None:
+        self.cleanup.callback(asyncio.create_task(work).cancel)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Channels' own loop would give each socket a channel in Redis, and spend a task and a trip
+        # to its one database thread on every message. The bus and `query` stand in for those.
+        self.scope, self.base_send = scope, send
+        with self.cleanup, suppress(StopConsumer):
+            while True:
+                await self.dispatch(await receive())
+        await self.closed()
+
+    async def dispatch(self, message: Any) -> None:
+        match message["type"]:
+            case "websocket.receive":
+                await self.receive(message.get("text"), message.get("bytes"))
+            case "websocket.connect":
+                await self.connect()
+            case "websocket.disconnect":
+                raise StopConsumer
+
+    async def connect(self) -> None:
+        self._handshake = Handshake(self.scope)
+        self._take_place("SOCKETS_AN_ADDRESS", self._handshake.address)
+        try:
+            self.player = None if self._is_shut else await query(self._handshake.identify)
+        except PermissionDenied:
+            self._is_shut = True
+            await self.close()
+            return
+        except Error:
+            # A refused handshake tells a program to give up, which an outage must not.
+            self.shut(CloseCode.CONNECT_AGAIN)
+        if self.player and self.player.kind != Player.Kind.COMPUTER:  # It has a cap of its own.
+            self._take_place("SOCKETS_A_MEMBER", self.player.pk)
+        await self.accept()
+        self.cleanup.enter_context(metrics.SOCKETS.track_inprogress())
+        self.run_while_open(self._keep_sending())
+        if not self._is_shut:
+            await self._open()
+
+    async def _open(self) -> None:
+        if self.player:
+            topic = bus.player_topic(self.player.pk)
+            bus.subscribe(topic, self._take_notice)
+            self.cleanup.callback(bus.unsubscribe, topic, self._take_notice)
+            self.run_while_open(self._keep_checking())
+        try:
+            await self.opened()
+        except Error as error:
+            logger.warning("A socket cannot reach the database: %s", error)
+            self.shut(CloseCode.CONNECT_AGAIN)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self._is_shut:
+            return
+        if len(text_data.encode() if text_data else bytes_data or b"") > config().MESSAGE_BYTES:
+            self.shut_for_limit("MESSAGE_BYTES")
+        elif not self._allowance.spend():
+            self.shut_for_limit("MESSAGES_A_SECOND")
+        else:
+            await self.heard(text_data)
+
+    def _take_place(self, limit: str, holder: Hashable) -> None:
+        if _places.take(holder, getattr(config(), limit)):
+            self.cleanup.callback(_places.give_back, holder)
+        else:
+            self.shut_for_limit(limit)
+
+    def _take_notice(self, notice: bus.Notice) -> None:
+        if notice["kind"] == "recheck":
+            self._recheck.set()
+        elif notice["kind"] != "signed_out":
+            self.noticed(notice)
+        elif notice["session"] == self._handshake.session_mark:
+            self.shut(CloseCode.SIGNED_OUT)
+
+    async def _keep_sending(self) -> None:
+        # The peer may close at any moment, and servers differ in what a send then raises.
+        with suppress(Exception):
+            while isinstance(item := await self._outbox.get(), str):
+                await self.send(item)
+            await self.close(item.value)
+
+    async def _keep_checking(self) -> None:
+        while not self._is_shut:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._recheck.wait(), RECHECK_SECONDS)
+            self._recheck.clear()
+            try:
+                player = await query(self._handshake.identify)
+            except PermissionDenied:
+                player = None
+            except Error:
+                continue  # An outage signs nobody out.
+            if player != self.player:
+                self.shut(CloseCode.SIGNED_OUT)
+            else:
+                self.player = player

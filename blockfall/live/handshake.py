@@ -1,0 +1,69 @@
+"""Who is opening a socket, and from where."""
+
+import ipaddress
+from collections.abc import Mapping
+from importlib import import_module
+from io import BytesIO
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib import auth
+from django.core.exceptions import DisallowedHost, PermissionDenied
+from django.core.handlers.asgi import ASGIRequest
+
+from blockfall.conf import config
+from blockfall.live import access, tokens
+from blockfall.models import Player
+
+
+class Handshake:
+    """Does the work of Channels' auth middleware, but can be asked again later."""
+
+    def __init__(self, scope: Mapping[str, Any]) -> None:
+        self._request = ASGIRequest({**scope, "method": "GET"}, BytesIO())
+        self._session_key = self._request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+        self.session_mark = access.session_mark(self._session_key)
+
+    @property
+    def address(self) -> str:
+        """The client's address as the outermost trusted proxy saw it; for IPv6, its /64."""
+        address = str(self._request.META.get("REMOTE_ADDR", ""))
+        forwarded = self._request.headers.get("X-Forwarded-For", "").split(",")
+        # Each proxy appends one. Anything further left is the client's own claim.
+        if 0 < config().PROXY_COUNT <= len(forwarded):
+            address = forwarded[-config().PROXY_COUNT].strip()
+        try:
+            parsed = ipaddress.IPv6Address(address)
+        except ValueError:
+            return address
+        return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
+
+    def identify(self) -> Player | None:
+        """The player, or None for a visitor. Raises `PermissionDenied`."""
+        # Other schemes are a proxy's business, as on a staging site behind a password.
+        scheme, _, token = self._request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            # No page can make a browser send this header, so the origin does not matter.
+            if player := tokens.bearer_of(token.strip()):
+                return player
+            raise PermissionDenied
+        self._check_origin()
+        if not self._session_key:
+            return None
+        store = import_module(settings.SESSION_ENGINE).SessionStore
+        self._request.session = store(self._session_key)
+        user = auth.get_user(self._request)
+        return Player.objects.for_user(user) if user.is_authenticated else None
+
+    def _check_origin(self) -> None:
+        """Any site's page can open a socket here, and the browser will add the member's cookie."""
+        origin = self._request.headers.get("Origin")
+        if origin is None and not self._session_key:
+            return
+        try:
+            is_own = urlsplit(origin or "").netloc == self._request.get_host()
+        except (DisallowedHost, ValueError):
+            raise PermissionDenied from None
+        if not is_own and origin not in settings.CSRF_TRUSTED_ORIGINS:
+            raise PermissionDenied

@@ -1,0 +1,24 @@
+from django.db import transaction
+from django.db.models import Q
+
+from blockfall.lobby import offers
+from blockfall.models import Block, Offer, Player
+
+
+@transaction.atomic
+def block(player: Player, other: Player) -> None:
+    """A challenge between the two ends as if declined. A game that is on goes on."""
+    Player.objects.lock(player.pk, other.pk)
+    Block.objects.get_or_create(player=player, blocked=other)
+    Offer.objects.filter(player=player, opponent=other, match=None).delete()
+    Offer.objects.filter(player=other, opponent=player).update(declined=True)
+    offers.announce()
+
+
+def unblock(player: Player, other: Player) -> None:
+    Block.objects.filter(player=player, blocked=other).delete()
+    offers.announce()
+
+
+def forget(player: Player) -> None:
+    Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()

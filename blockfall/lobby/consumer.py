@@ -1,0 +1,148 @@
+from contextlib import suppress
+from urllib.parse import parse_qs
+
+from django.conf import settings
+from django.core.handlers.asgi import get_script_prefix
+from django.db import Error
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from blockfall import clock
+from blockfall.conf import config
+from blockfall.live.database import query
+from blockfall.live.guarded import GuardedConsumer
+from blockfall.lobby import invites, offers, rematches
+from blockfall.lobby.rounds import Edition, lobby
+from blockfall.models import Match, Player
+from blockfall.protocol import lobby as messages
+from blockfall.protocol.closing import CloseCode
+from blockfall.protocol.requests import MalformedError, Ping
+
+# A page that has said nothing for this long no longer keeps its offer alive.
+SILENCE_MS = 5000
+
+
+class LobbyConsumer(GuardedConsumer):
+    """One page's, or one bot's, line to the lobby. See docs/finding-games.md."""
+
+    is_watching = False
+    actions = 0
+
+    async def opened(self) -> None:
+        self.edition = Edition(self._language(), get_script_prefix(self.scope))
+        self._heard_at = clock.now_ms()
+        self._state: messages.State | None = None
+        self._lists: dict[str, str] = {}
+        self._found: int | None = None
+        player = self.player
+        hello = (
+            messages.Hello(player.name, player.controls) if player else messages.Hello(None, None)
+        )
+        self.deliver(hello.encode())
+        self._make_room()
+        lobby.enter(self)
+        self.cleanup.callback(lobby.leave, self)
+
+    async def closed(self) -> None:
+        if self.player and self.actions:
+            with suppress(Error):  # Then the lease ends it.
+                await query(offers.withdraw, self.player, self.token)
+
+    @property
+    def is_there(self) -> bool:
+        return not self.is_shut and clock.now_ms() - self._heard_at < SILENCE_MS
+
+    async def heard(self, text: str | None) -> None:
+        self._heard_at = clock.now_ms()
+        try:
+            request = messages.decode(text)
+        except MalformedError as error:
+            self.deliver(messages.Error("malformed", str(error), None).encode())
+            return
+        if isinstance(request, Ping):
+            self.deliver(messages.Pong(request.id).encode())
+        elif isinstance(request, messages.Watch):
+            self.is_watching = True
+            lobby.hurry()
+        else:
+            with translation.override(self.edition.language):
+                await self._answer(request)
+
+    def show_state(self, state: messages.State, found: int | None) -> None:
+        if state != self._state:
+            self._state = state
+            self.deliver(state.encode())
+        if found:
+            self._show_found(found)
+
+    def show_lists(self, lists: dict[str, str]) -> None:
+        for part, message in lists.items():
+            if message != self._lists.get(part):
+                self.deliver(message)
+        self._lists = lists
+
+    async def _answer(self, request: messages.Action) -> None:
+        if self.player is None:
+            self._refuse(request, "not_a_member", _("Log in to play."))
+            return
+        self.actions += 1
+        try:
+            match = await query(_act, self.player, self.token, request)
+        except offers.RefusedError as refusal:
+            self._refuse(request, refusal.code, str(refusal))
+        except Error:
+            self._refuse(request, "try_again", _("The site is in trouble. Try again in a moment."))
+        else:
+            if match:
+                self._show_found(match.pk)
+        finally:
+            self.actions += 1
+            self._state = None  # Every action is answered with the state.
+            lobby.hurry()
+
+    def _refuse(self, request: messages.Action, code: str, detail: str) -> None:
+        self.deliver(messages.Error(code, detail, request.kind).encode())
+
+    def _show_found(self, match_id: int) -> None:
+        if match_id != self._found:
+            self._found = match_id
+            self.deliver(messages.Found(match_id).encode())
+
+    def _make_room(self) -> None:
+        """Idle tabs must not use up the sockets that a member needs for a game."""
+        if self.player is None:
+            return
+        tabs = [page for page in lobby.pages.values() if page.player == self.player]
+        idle = [page for page in tabs if isinstance(page, LobbyConsumer) and page._is_idle]
+        if idle and len(idle) >= config().SOCKETS_A_MEMBER // 2:
+            idle[0].shut(CloseCode.TAKEN_OVER)
+
+    @property
+    def _is_idle(self) -> bool:
+        offer = self._state.offer if self._state else None
+        return not self.is_shut and not (offer and offer.here)
+
+    def _language(self) -> str:
+        asked = parse_qs(self.scope["query_string"].decode("latin-1")).get("language", [""])[0]
+        return asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+
+
+def _act(player: Player, socket: str, request: messages.Action) -> Match | None:
+    match request:
+        case messages.Seek(rated):
+            offers.seek(player, socket, rated=rated)
+        case messages.Challenge(name, rated):
+            return offers.challenge(player, socket, name, rated=rated)
+        case messages.Invite(rated):
+            invites.invite(player, socket, rated=rated)
+        case messages.Join(code):
+            return invites.join(player, socket, code)
+        case messages.Rematch(match_id):
+            return rematches.offer_rematch(player, socket, match_id)
+        case messages.Accept(offer_id):
+            return offers.accept(player, offer_id)
+        case messages.Decline(offer_id):
+            offers.decline(player, offer_id)
+        case messages.Cancel():
+            offers.withdraw(player)
+    return None

@@ -1,0 +1,53 @@
+"""Invitation links. A code names its sender, so the link is of use even while they are away."""
+
+import re
+from typing import NamedTuple
+
+from django.db.models import Max
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from blockfall.lobby import offers
+from blockfall.models import Match, Offer, Player
+
+_CODE = re.compile(r"(?P<terms>(?P<player>\d{1,18})(?P<mode>[rc])\d{1,18})-(?P<proof>[0-9a-f]+)")
+
+
+class Invitation(NamedTuple):
+    sender: Player
+    rated: bool
+    open_offer: Offer | None
+
+
+def invite(player: Player, socket: str, *, rated: bool) -> None:
+    """The code stays the same over reloads and reconnects, until the player has had a match."""
+    latest_match = player.seats.aggregate(latest=Max("match", default=0))["latest"]
+    terms = f"{player.pk}{'r' if rated else 'c'}{latest_match}"
+    code = f"{terms}-{_proof(terms)}"
+    kind = Offer.Kind.INVITE
+    offers.place(Offer(player=player, socket=socket, kind=kind, rated=rated, code=code))
+
+
+def read(code: str) -> Invitation | None:
+    parts = _CODE.fullmatch(code)
+    if not parts or not constant_time_compare(parts["proof"], _proof(parts["terms"])):
+        return None
+    sender = Player.objects.filter(pk=int(parts["player"]), closed_at=None).first()
+    if sender is None:
+        return None
+    open_offer = Offer.objects.open().filter(player=sender, code=code).first()
+    return Invitation(sender, parts["mode"] == "r", open_offer)
+
+
+def join(player: Player, socket: str, code: str) -> Match | None:
+    """Start the game if the sender is waiting for it; otherwise challenge them to it."""
+    invitation = read(code)
+    if invitation is None:
+        raise offers.gone()
+    if invitation.open_offer:
+        return offers.accept(player, invitation.open_offer.pk, code=code)
+    return offers.challenge(player, socket, invitation.sender.name, rated=invitation.rated)
+
+
+def _proof(terms: str) -> str:
+    # The salt is part of every link that was ever sent, and no module path: it must never change.
+    return salted_hmac("blockfall.invites", terms, algorithm="sha256").hexdigest()[:16]

@@ -1,0 +1,165 @@
+"""Makes, takes and withdraws offers. Each change holds the lock of every player whom it binds."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from enum import StrEnum
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from blockfall import bus, clock, metrics
+from blockfall.conf import config
+from blockfall.lobby import no_shows
+from blockfall.matches.making import CannotPlayError, check_can_play, make_match
+from blockfall.models import Block, Match, Offer, Player, SentChallenge
+
+TOPIC = "offers"  # Some offer was made, changed or withdrawn.
+LEASE = timedelta(seconds=8)
+
+
+class Refusal(StrEnum):
+    CANNOT_PLAY = "cannot_play"
+    MUST_WAIT = "must_wait"
+    NO_SUCH_PLAYER = "no_such_player"
+    UNAVAILABLE = "unavailable"
+    GONE = "gone"
+    TOO_MANY = "too_many"
+
+
+class RefusedError(Exception):
+    """The text is fit to show the player who asked."""
+
+    def __init__(self, code: Refusal, explanation: str) -> None:
+        super().__init__(explanation)
+        self.code = code
+
+
+def gone() -> RefusedError:
+    return RefusedError(Refusal.GONE, _("That game is no longer on offer."))
+
+
+def seek(player: Player, socket: str, *, rated: bool) -> None:
+    place(Offer(player=player, socket=socket, kind=Offer.Kind.SEEK, rated=rated))
+
+
+def challenge(player: Player, socket: str, name: str, *, rated: bool) -> Match | None:
+    opponent = Player.objects.named(name.strip()).filter(closed_at=None).first()
+    if opponent is None:
+        raise RefusedError(Refusal.NO_SUCH_PLAYER, _("No member has that name."))
+    kind = Offer.Kind.CHALLENGE
+    return place(Offer(player=player, socket=socket, kind=kind, rated=rated, opponent=opponent))
+
+
+@transaction.atomic
+def place(offer: Offer) -> Match | None:
+    """Make this the player's one offer. If its opponent offers them the same, that is a match."""
+    locked = Player.objects.lock(*filter(None, [offer.player_id, offer.opponent_id]))
+    player = locked[offer.player_id]
+    _check_is_free(player, offer)
+    if offer.opponent_id:
+        _check_may_meet(player, locked[offer.opponent_id], rated=offer.rated)
+        crossing = Offer.objects.open().filter(
+            player=offer.opponent_id,
+            opponent=player,
+            rated=offer.rated,
+            rematch_of=offer.rematch_of_id,
+        )
+        if theirs := crossing.first():
+            return accept(player, theirs.pk)
+
+    offer.leased_until = clock.now() + LEASE
+    earlier = Offer.objects.filter(player=player)
+    if (held := earlier.open().first()) and held.terms == offer.terms:
+        # A double click, another tab or a reconnect: the offer keeps its place in the queue.
+        earlier.update(socket=offer.socket, leased_until=offer.leased_until)
+    else:
+        if offer.opponent_id:
+            _count_challenge(player)
+        earlier.delete()
+        offer.save()
+    announce()
+    return None
+
+
+@transaction.atomic
+def accept(player: Player, offer_id: int, *, code: str = "") -> Match:
+    """Take a seek, an offer made to this player, or the invitation that has this `code`."""
+    takeable = Offer.objects.open().filter(pk=offer_id, code=code).exclude(player=player)
+    offer = takeable.first()
+    if offer is None or offer.opponent_id not in (None, player.pk):
+        raise gone()
+    locked = Player.objects.lock(player.pk, offer.player_id)
+    if not takeable.exists():
+        raise gone()
+    player, maker = locked[player.pk], locked[offer.player_id]
+    _check_is_free(player, offer)
+    _check_may_meet(player, maker, rated=offer.rated)
+    try:
+        return fulfil([offer], maker, player)
+    except CannotPlayError:
+        raise gone() from None
+
+
+def fulfil(met: Sequence[Offer], first: Player, second: Player) -> Match:
+    """Make the match that meets these offers, and drop any other. Hold both players' locks."""
+    match = make_match(first, second, rated=met[0].rated, rematch_of=met[0].rematch_of)
+    ids = [offer.pk for offer in met]
+    Offer.objects.filter(pk__in=ids).update(match=match)
+    Offer.objects.filter(player__in=[first, second]).exclude(pk__in=ids).delete()
+    return match
+
+
+@transaction.atomic
+def decline(player: Player, offer_id: int) -> None:
+    """The offer stays, so that its maker's process finds the answer in the database."""
+    if Offer.objects.filter(pk=offer_id, opponent=player).update(declined=True):
+        announce()
+
+
+@transaction.atomic
+def withdraw(player: Player, socket: str | None = None) -> None:
+    """With a `socket`, only if that one made the offer."""
+    Player.objects.lock(player.pk)
+    held = Offer.objects.filter(player=player, match=None)
+    if (held.filter(socket=socket) if socket else held).delete()[0]:
+        announce()
+
+
+def announce() -> None:
+    bus.publish_on_commit(TOPIC, {"kind": "changed"})
+
+
+def _check_is_free(player: Player, offer: Offer) -> None:
+    if offer.kind == Offer.Kind.SEEK and not player.is_member:
+        raise RefusedError(Refusal.CANNOT_PLAY, _("Bots play by challenge only."))
+    try:
+        check_can_play(player, rated=offer.rated)
+    except CannotPlayError as error:
+        raise RefusedError(Refusal.CANNOT_PLAY, str(error)) from None
+    if wait := no_shows.wait_for(player):
+        raise RefusedError(Refusal.MUST_WAIT, wait.explanation)
+
+
+def _check_may_meet(player: Player, other: Player, *, rated: bool) -> None:
+    if other == player:
+        raise RefusedError(Refusal.UNAVAILABLE, _("You cannot play against yourself."))
+    if other.kind == Player.Kind.COMPUTER:
+        raise RefusedError(Refusal.UNAVAILABLE, _("Use “Play the computer” in the lobby."))
+    if rated and not other.is_member:
+        raise RefusedError(Refusal.UNAVAILABLE, _("Bots play casual games only."))
+    blockers = set(Block.objects.between(player, other).values_list("player", flat=True))
+    if player.pk in blockers:
+        raise RefusedError(Refusal.UNAVAILABLE, _("You have blocked this player."))
+    # One answer for all of these, which are the other player's own business.
+    if blockers or other.closed_at or other.is_suspended or (rated and other.is_cheat):
+        raise RefusedError(Refusal.UNAVAILABLE, _("This player is not available for that game."))
+
+
+def _count_challenge(player: Player) -> None:
+    sent, most = SentChallenge.objects.filter(player=player), config().CHALLENGES_AN_HOUR
+    sent.filter(at__lte=clock.now() - timedelta(hours=1)).delete()
+    if sent.count() >= most:
+        metrics.LIMITS_HIT.labels("CHALLENGES_AN_HOUR").inc()
+        explanation = _("You have reached the limit of challenges an hour (%d). Try again later.")
+        raise RefusedError(Refusal.TOO_MANY, explanation % most)
+    SentChallenge.objects.create(player=player)

@@ -1,0 +1,66 @@
+"""Pairs those who seek a game: nearest ratings first, within a window that widens as they wait."""
+
+from collections.abc import Container, Iterable, Iterator
+from datetime import datetime, timedelta
+from itertools import combinations
+
+from django.db import transaction
+
+from blockfall import clock
+from blockfall.lobby import offers
+from blockfall.matches.making import CannotPlayError
+from blockfall.models import Block, Match, Offer, Player
+
+NARROWEST_WINDOW = 100
+DOUBLES_EVERY = timedelta(seconds=2)
+_MOST_DOUBLINGS = 10  # Wider than any gap by then.
+# Bounds the comparisons of one pass. Those who have waited longest go first.
+_MOST_SEEKS = 200
+
+
+def window(seek: Offer, now: datetime) -> float:
+    """How far off an opponent's rating may be. An uncertain rating is less choosy."""
+    doublings = min(max((now - seek.created_at) / DOUBLES_EVERY, 0), _MOST_DOUBLINGS)
+    return float(max(NARROWEST_WINDOW, seek.player.deviation) * 2**doublings)
+
+
+def choose_pairs(
+    seeks: Iterable[Offer], kept_apart: Container[frozenset[int]], now: datetime
+) -> Iterator[tuple[Offer, Offer]]:
+    queue = sorted(seeks, key=lambda seek: seek.pk)[:_MOST_SEEKS]
+    windows = {seek.pk: window(seek, now) for seek in queue}
+    fitting = [
+        (first, second)
+        for first, second in combinations(queue, 2)
+        if first.rated == second.rated
+        and _gap((first, second)) <= min(windows[first.pk], windows[second.pk])
+        and frozenset((first.player_id, second.player_id)) not in kept_apart
+    ]
+    paired: set[int] = set()
+    for first, second in sorted(fitting, key=_gap):
+        if paired.isdisjoint((first.pk, second.pk)):
+            paired |= {first.pk, second.pk}
+            yield first, second
+
+
+@transaction.atomic
+def pair(first: Offer, second: Offer) -> Match | None:
+    """Make the match, unless something has changed since the two seeks were read."""
+    Player.objects.lock(first.player_id, second.player_id)
+    both_open = Offer.objects.open().filter(pk__in=[first.pk, second.pk]).count() == 2
+    if not both_open or Block.objects.between(first.player, second.player).exists():
+        return None
+    try:
+        return offers.fulfil([first, second], first.player, second.player)
+    except CannotPlayError as error:
+        offers.withdraw(error.player)
+        return None
+
+
+def pair_all(seeks: Iterable[Offer], kept_apart: Container[frozenset[int]]) -> list[Match]:
+    tried = [pair(*chosen) for chosen in choose_pairs(seeks, kept_apart, clock.now())]
+    return [match for match in tried if match]
+
+
+def _gap(seeks: tuple[Offer, Offer]) -> float:
+    return abs(seeks[0].player.rating - seeks[1].player.rating)

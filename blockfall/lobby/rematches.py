@@ -1,0 +1,57 @@
+"""A rematch is a challenge on the terms of a finished match, and carries on its score."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from blockfall.computer import seating
+from blockfall.lobby import offers
+from blockfall.matches.making import CannotPlayError
+from blockfall.models import Match, Offer, Player
+
+LONGEST_SERIES = 200
+
+
+@transaction.atomic
+def offer_rematch(player: Player, socket: str, match_id: int) -> Match | None:
+    match = Match.objects.finished().filter(pk=match_id, seats__player=player).first()
+    if match is None:
+        raise offers.RefusedError(offers.Refusal.GONE, _("You have finished no such game."))
+    opponent = match.seats.exclude(player=player).get().player
+    if opponent.kind == Player.Kind.COMPUTER:
+        return _rematch_computer(player, match)
+    Player.objects.lock(player.pk, opponent.pk)
+    if Match.objects.filter(rematch_of=match).exists():
+        raise offers.RefusedError(offers.Refusal.GONE, _("This game has had its rematch."))
+    return offers.place(
+        Offer(
+            player=player,
+            socket=socket,
+            kind=Offer.Kind.REMATCH,
+            rated=match.rated,
+            opponent=opponent,
+            rematch_of=match,
+        )
+    )
+
+
+def running_score(match: Match, player: Player) -> tuple[float, float]:
+    """The player's points, and the opponent's, in the chain of rematches up to this match."""
+    rows = (
+        player.seats.filter(match__lte=match.pk)
+        .order_by("-match_id")
+        .values_list("match", "match__rematch_of", "match__annulled", "score")
+    )
+    scores, wanted = [], match.pk
+    for match_id, earlier, annulled, score in rows[: LONGEST_SERIES if match.rematch_of_id else 1]:
+        if match_id == wanted:
+            wanted = earlier
+            if score is not None and not annulled:
+                scores.append(score)
+    return sum(scores), len(scores) - sum(scores)
+
+
+def _rematch_computer(player: Player, match: Match) -> Match:
+    try:
+        return seating.rematch(player, match)
+    except CannotPlayError as error:
+        raise offers.RefusedError(offers.Refusal.CANNOT_PLAY, str(error)) from None

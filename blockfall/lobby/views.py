@@ -1,0 +1,75 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from blockfall.lobby import invites, no_shows
+from blockfall.lobby.lists import read_lists
+from blockfall.lobby.survey import Survey
+from blockfall.models import Match, Player
+
+# A four about to go down the open column (lower case is the ghost), and who will get the garbage.
+ATTACKER = (
+    "..........",
+    ".........I",
+    ".........I",
+    ".........I",
+    ".........I",
+    "..........",
+    "..........",
+    "L....T....",
+    "L...TTTOO.",
+    "LLSSJJJOOi",
+    "JSSZZLJSSi",
+    "JJJTZZSSLi",
+    "IIIITTLLLi",
+    "GGGGGG.GGG",
+)
+DEFENDER = (
+    "....T.....",
+    "...TTT....",
+    "..........",
+    "..........",
+    "..........",
+    "OO..t...JJ",
+    "OO.tttZ.JL",
+    "SS.LLZZ.JL",
+    "JSSILZTT.L",
+    "GG.GGGGGGG",
+    "GG.GGGGGGG",
+    "GGGGGGG.GG",
+    "GGGGGGG.GG",
+    "GGGGGGG.GG",
+)
+
+
+@require_safe
+@never_cache
+def lobby(request: HttpRequest) -> HttpResponse:
+    survey = Survey()
+    context: dict[str, Any] = {"is_lobby": True, "stacks": (ATTACKER, DEFENDER)}
+    context |= read_lists(survey.seeks)
+    if request.user.is_authenticated:
+        player = Player.objects.for_user(request.user)
+        state = survey.state_for(player.pk, socket="")
+        context |= {"member": player, "state": state, "wait": no_shows.wait_for(player)}
+    return render(request, "blockfall/lobby/lobby.html", context)
+
+
+@require_safe
+@never_cache
+def invitation(request: HttpRequest, code: str) -> HttpResponse:
+    found = invites.read(code)
+    context = {"invitation": found, "code": code}
+    return render(request, "blockfall/lobby/invitation.html", context, status=200 if found else 404)
+
+
+@require_safe
+@never_cache
+def score(request: HttpRequest, match_id: int) -> HttpResponse:
+    """A fragment, for a game page that was rendered before the result."""
+    match = get_object_or_404(Match, pk=match_id)
+    context = {"match": match, "seats": list(match.seats.select_related("player"))}
+    return render(request, "blockfall/lobby/score.html", context)

@@ -1,0 +1,42 @@
+"""Ends a match from outside its sockets: for staff, or for a member who is leaving."""
+
+from collections.abc import Callable
+
+from blockfall import bus, clock
+from blockfall.matches import log, seats, uptime
+from blockfall.models import Match, Player, Seat
+from blockfall.rules.duel import Duel
+from blockfall.rules.errors import IllegalError
+from blockfall.rules.events import Entry
+
+# Call these before locking any player. An ending takes its place in the log first and locks the
+# players second, so the other order can deadlock with a game that is just ending by itself.
+
+
+def void(match: Match) -> bool:
+    """Stop the game with no result. False if it is over, or decided because a player is out."""
+    return _intervene(match, Duel.void)
+
+
+def resign_current_match(player: Player) -> bool:
+    """False if the player has no match, or one that is decided already."""
+    seat = Seat.objects.filter(player=player, engaged=True).select_related("match").first()
+    return seat is not None and _intervene(seat.match, lambda d, now: d.resign(seat.number, now))
+
+
+def _intervene(match: Match, entry_for: Callable[[Duel, int], Entry]) -> bool:
+    while True:
+        duel, now = log.load_duel(match), clock.now_ms()
+        outages = uptime.seen_from_outside(duel.made_at).outages
+        steps = duel.advance(now, seats.saved_poses(match.seats.all()), outages)
+        duel = steps[-1].duel if steps else duel
+        try:
+            step = duel.step(entry_for(duel, now))
+        except IllegalError:
+            return False
+        try:
+            log.append(match.pk, [*steps, step, *step.duel.advance(now)])
+        except log.ConflictError:
+            continue
+        bus.publish_on_commit(bus.match_topic(match.pk), {"kind": "changed"})
+        return True

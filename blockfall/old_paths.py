@@ -1,0 +1,131 @@
+"""Keeps the import paths of earlier releases working. The project itself uses none of them."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
+from types import ModuleType
+
+# Each old module with where its names are now, all under `blockfall`. A package that moved takes
+# its modules along, and one with no home only held others.
+HOMES: dict[str, list[str]] = {
+    "consumers": [],
+    "consumers.game": ["live.consumer"],
+    "consumers.guarded": ["live.guarded"],
+    "consumers.handshake": ["live.handshake"],
+    "consumers.limits": ["live.limits"],
+    "consumers.lobby": ["lobby.consumer"],
+    "live.lobby": ["lobby.rounds"],
+    "management.computer": ["computer.process"],
+    "queries": [],
+    "queries.archive": ["matches.archive"],
+    "queries.figures": ["players.figures"],
+    "queries.games": ["matches.lists"],
+    "queries.history": ["ladder.history"],
+    "queries.ladder": ["ladder.ranking"],
+    "queries.lobby": ["lobby.lists"],
+    "queries.names": ["players.names"],
+    "queries.paging": ["paging"],
+    "services": [],
+    "services.access": ["live.access"],
+    "services.blocks": ["lobby.blocks"],
+    "services.closing": ["players.closing"],
+    "services.computer": ["computer.seating"],
+    "services.controls": ["controls.storage"],
+    "services.finishing": ["matches.finishing"],
+    "services.interventions": ["matches.interventions"],
+    "services.invites": ["lobby.invites"],
+    "services.log": ["matches.log"],
+    "services.matches": ["matches.making"],
+    "services.moderation": ["staff.moderation"],
+    "services.no_shows": ["lobby.no_shows"],
+    "services.offers": ["lobby.offers"],
+    "services.pairing": ["lobby.pairing"],
+    "services.ratings": ["ladder.ratings"],
+    "services.rebuild": ["ladder.rebuild"],
+    "services.records": ["matches.records"],
+    "services.rematches": ["lobby.rematches"],
+    "services.reports": ["staff.reports"],
+    "services.screening": ["staff.screening"],
+    "services.seats": ["matches.seats"],
+    "services.survey": ["lobby.survey", "lobby.upkeep"],
+    "services.sweeping": ["matches.sweeping"],
+    "services.tokens": ["live.tokens", "staff.bots"],
+    "services.uptime": ["matches.uptime"],
+    "services.verification": ["matches.verification"],
+    "views": [],
+    "views.account": ["players.account_views", "api.archive"],
+    "views.api": ["api"],
+    "views.blocks": ["lobby.block_views"],
+    "views.check": ["learn.check_views"],
+    "views.computer": ["computer.views"],
+    "views.controls": ["controls.views"],
+    "views.games": ["matches.views"],
+    "views.inlining": ["solo.inlining"],
+    "views.lobby": ["lobby.views"],
+    "views.metrics": ["monitoring.views"],
+    "views.players": ["players.views", "ladder.views"],
+    "views.rating_chart": ["ladder.chart"],
+    "views.reports": ["staff.views"],
+    "views.rule_pictures": ["learn.pictures"],
+    "views.rules": ["learn.views"],
+    "views.sockets": ["matches.sockets"],
+    "views.solo": ["solo.views"],
+    "views.streaming": ["api.streaming"],
+}
+_PREFIX = "blockfall."
+
+
+def install() -> None:
+    # Ahead of Python's own finder, which would load a moved package's modules a second time.
+    sys.meta_path.insert(0, _Finder())
+
+
+class _Finder(MetaPathFinder):
+    """Imports nothing until it is asked, since a settings module may import the package."""
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        homes = _homes_of(name.removeprefix(_PREFIX)) if name.startswith(_PREFIX) else None
+        return None if homes is None else ModuleSpec(name, _Alias(homes), is_package=not homes)
+
+
+def _homes_of(old: str) -> list[str] | None:
+    if old in HOMES:
+        return [_PREFIX + home for home in HOMES[old]]
+    package, _, module = old.rpartition(".")
+    moved = [f"{_PREFIX}{home}.{module}" for home in HOMES.get(package, ())]
+    return moved if moved and find_spec(moved[0]) else None
+
+
+class _Alias(Loader):
+    def __init__(self, homes: list[str]) -> None:
+        self._homes = homes
+
+    def exec_module(self, module: ModuleType) -> None:
+        homes = [import_module(home) for home in self._homes]
+        # An import gives whatever `sys.modules` holds afterwards, so no module is loaded twice.
+        if len(homes) == 1:
+            sys.modules[module.__name__] = homes[0]
+        elif homes:
+            sys.modules[module.__name__] = _SplitModule(module, homes)
+
+
+class _SplitModule(ModuleType):
+    """The names of several modules. Setting one, as a test's patch does, sets it in them too."""
+
+    _homes: list[ModuleType]
+
+    def __init__(self, blank: ModuleType, homes: list[ModuleType]) -> None:
+        for source in [*reversed(homes), blank]:
+            vars(self).update(vars(source))
+        vars(self)["_homes"] = homes
+
+    def __setattr__(self, name: str, value: object) -> None:
+        for home in self._homes:
+            if hasattr(home, name) and not name.startswith("__"):
+                setattr(home, name, value)
+        super().__setattr__(name, value)

@@ -1,0 +1,68 @@
+"""Closes an account. Its games stay, under a name that says nothing."""
+
+import logging
+import secrets
+
+from django.apps import apps
+from django.contrib.auth import get_user_model
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.db import transaction
+from django.db.models import Model
+
+from blockfall import clock, signals
+from blockfall.conf import config
+from blockfall.live import access
+from blockfall.lobby import blocks
+from blockfall.matches import interventions
+from blockfall.models import Player
+
+logger = logging.getLogger(__name__)
+
+
+def close_account(user: AbstractBaseUser) -> None:
+    """Close the user's player and, on a site that has nothing else for them, delete the user."""
+    with transaction.atomic():
+        close_player_of(user)
+        if config().CLOSING_DELETES_USER:
+            _rename_in_admin_log(get_user_model(), user.pk, "anonymous")
+            user.delete()
+
+
+def close_player_of(user: Model) -> None:
+    player = Player.objects.filter(user_id=user.pk, closed_at=None).first()
+    if player is None:
+        return
+    interventions.resign_current_match(player)
+    with transaction.atomic():
+        player = Player.objects.lock(player.pk)[player.pk]
+        if player.closed_at:
+            return
+        player.name, player.closed_at, player.controls = _anonymous_name(), clock.now(), None
+        # A user who is let go starts afresh, which must be no way out of a sanction.
+        if not (player.is_cheat or player.is_suspended):
+            player.user = None
+        player.save(update_fields=["name", "closed_at", "controls", "user"])
+        _rename_in_admin_log(Player, player.pk, player.name)
+        # A match may have been made between the resignation and the lock. None can be now.
+        transaction.on_commit(lambda: interventions.resign_current_match(player))
+        blocks.forget(player)
+        access.recheck_sockets(player)
+        signals.send_on_commit(signals.player_closed, Player, player=player)
+    logger.info("Player %d closed", player.pk)
+
+
+def _anonymous_name() -> str:
+    while True:
+        name = f"anonymous-{secrets.token_hex(3)}"
+        if not Player.objects.named(name).exists():
+            return name
+
+
+def _rename_in_admin_log(model: type[Model], pk: object, name: str) -> None:
+    """Django's admin keeps a copy of the name of whatever staff have changed."""
+    if apps.is_installed("django.contrib.admin"):
+        apps.get_model("admin", "LogEntry").objects.filter(
+            content_type__app_label=model._meta.app_label,
+            content_type__model=model._meta.model_name,
+            object_id=str(pk),
+        ).update(object_repr=name)

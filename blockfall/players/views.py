@@ -1,0 +1,99 @@
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from blockfall import clock
+from blockfall.ladder import history, ranking
+from blockfall.ladder.chart import chart_of
+from blockfall.ladder.views import page_with
+from blockfall.matches import lists
+from blockfall.matches.making import current_match
+from blockfall.models import Player
+from blockfall.models.player import NAME_LENGTH
+from blockfall.paging import page_number, page_of
+from blockfall.players import figures, names
+
+GAMES_A_PAGE = 20
+CHART_POINTS = 100
+
+
+@require_safe
+@never_cache
+@login_required
+def me(request: HttpRequest) -> HttpResponse:
+    return redirect(Player.objects.for_user(request.user))
+
+
+@require_safe
+@never_cache
+def profile(request: HttpRequest, name: str) -> HttpResponse:
+    viewer = Player.objects.signed_in(request.user)
+    player = Player.objects.named(name).first()
+    if player is None:
+        return _search_page(request, name, HTTPStatus.NOT_FOUND)
+    if player.closed_at:
+        return render(request, "blockfall/players/closed.html", status=HTTPStatus.GONE)
+    context = {
+        "player": player,
+        "is_own": player == viewer,
+        "live_match": current_match(player),
+        **_games(request, player),
+    }
+    if player.is_member:
+        context |= _rating(player, whole=request.GET.get("chart") == "all")
+    # The computer is in a good part of all the site's games: too many to add up for a page.
+    if player.kind != Player.Kind.COMPUTER:
+        context |= {"tallies": figures.tallies(player), "rivalries": figures.rivalries(player)}
+    if viewer and viewer != player:
+        against = figures.head_to_head(viewer, [player.pk]).get(player.pk)
+        context |= {"viewer": viewer, "viewers_tally": against}
+    context["pace"] = figures.pace(player)
+    return render(request, "blockfall/players/profile.html", context)
+
+
+def _rating(player: Player, *, whole: bool) -> dict[str, Any]:
+    rank = ranking.rank_of(player)
+    return {
+        "deviation": player.rating_at(clock.now()).deviation,
+        "rank": rank,
+        "rank_page": rank and page_with(rank),
+        "peak": history.peak(player),
+        "chart": chart_of(history.moments(player, CHART_POINTS, whole=whole)),
+        "chart_is_whole": whole,
+        "chart_limit": CHART_POINTS,
+    }
+
+
+def _games(request: HttpRequest, player: Player) -> dict[str, Any]:
+    show, vs = request.GET.get("show"), request.GET.get("vs")
+    show = show if show in ("rated", *lists.SCORES) else "all"
+    opponent = Player.objects.named(vs).first() if vs else None
+    ids = lists.match_ids(
+        player=player,
+        opponent=opponent,
+        result=show if show in lists.SCORES else "",
+        rated=True if show == "rated" else None,
+        finished=True,
+    )
+    page = page_of(ids, page_number(request.GET.get("page")), GAMES_A_PAGE)
+    rows = [lists.own_and_other(match, player) for match in lists.with_seats(page.items)]
+    return {"show": show, "opponent": opponent, "page": page, "games": rows}
+
+
+@require_safe
+def search(request: HttpRequest) -> HttpResponse:
+    name = request.GET.get("name", "").strip()
+    player = Player.objects.named(name).first()
+    return redirect(player) if player else _search_page(request, name, HTTPStatus.OK)
+
+
+def _search_page(request: HttpRequest, name: str, status: HTTPStatus) -> HttpResponse:
+    name = name.replace("\0", "")[:NAME_LENGTH]
+    found = names.starting_with(name) if name else []
+    context = {"name": name, "found": found, "missing": status == HTTPStatus.NOT_FOUND}
+    return render(request, "blockfall/players/search.html", context, status=status)

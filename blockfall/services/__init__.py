@@ -1,1 +1,0 @@
-"""Every write to the database. Views, consumers, tasks and the admin only call these."""

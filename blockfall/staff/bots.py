@@ -1,0 +1,43 @@
+"""Bot accounts, and the tokens that staff issue to them."""
+
+import secrets
+
+from django.db import IntegrityError, transaction
+
+from blockfall import clock
+from blockfall.live import access
+from blockfall.live.tokens import BOT_PREFIX, digest_of
+from blockfall.models import BotToken, Player
+
+HINT_LENGTH = len(BOT_PREFIX) + 4
+
+
+class NameTakenError(Exception):
+    pass
+
+
+def make_bot(name: str) -> Player:
+    """A bot account is a player with no user, so nobody can log in to it."""
+    try:
+        with transaction.atomic():
+            return Player.objects.create(name=name, kind=Player.Kind.BOT)
+    except IntegrityError:
+        raise NameTakenError from None
+
+
+def issue(bot: Player) -> tuple[BotToken, str]:
+    """A new token's row, and the token: this is the only time that it can be read."""
+    if bot.kind != Player.Kind.BOT:
+        raise ValueError("Only a bot account can have a token.")
+    token = BOT_PREFIX + secrets.token_urlsafe(32)
+    row = BotToken.objects.create(player=bot, digest=digest_of(token), hint=token[:HINT_LENGTH])
+    return row, token
+
+
+@transaction.atomic
+def revoke(row: BotToken) -> bool:
+    """End the token, and close the sockets that it opened. False if it had ended already."""
+    if not BotToken.objects.filter(pk=row.pk, revoked_at=None).update(revoked_at=clock.now()):
+        return False
+    access.recheck_sockets(row.player)
+    return True

@@ -1,1 +1,0 @@
-"""The pages: they decode, call and answer."""

@@ -1,1 +1,0 @@
-"""The read-only JSON API that docs/api.md describes."""
