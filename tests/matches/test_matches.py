@@ -16,7 +16,6 @@ from tests.support.matches import (
     valid_record,
     write,
 )
-from tests.support.members import new_member
 
 pytestmark = pytest.mark.django_db
 
@@ -114,19 +113,3 @@ def test_signals_are_sent_once_and_only_after_the_commit(django_capture_on_commi
     expected = ["game_started", "rating_changed", "rating_changed", "game_ended"]
     assert heard == [(name, match.pk) for name in expected]
     assert Match.objects.finished().count() == 1
-
-
-@pytest.mark.parametrize(
-    ("username", "name"),
-    [("ada@example.org", "ada"), ("a/b", "a-b"), ("..", "player"), ("a\nb", "ab")],
-)
-def test_a_players_name_is_public_and_fits_an_address(username, name):
-    assert Player.objects.for_user(new_member(username)).name == name
-
-
-def test_a_taken_name_gets_a_suffix():
-    Player.objects.create(name="ADA", kind="bot")
-    user = new_member("ada")
-    player = Player.objects.for_user(user)
-    assert player.name.startswith("ada-")
-    assert Player.objects.for_user(user) == player

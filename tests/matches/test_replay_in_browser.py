@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from blockfall.models import LogEntry
 from blockfall.record.files import MAX_BYTES
-from tests.replay.stored import stored_game
+from tests.matches.stored import stored_game
 from tests.support.browser import assert_accessible
 from tests.support.conformance import EXPECTED, FOLDER, conformance_record
 
