@@ -13,11 +13,12 @@ from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
-from django.utils.http import url_has_allowed_host_and_scheme, urlencode
+from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from blockfall.admin.read_only import ReadOnlyAdmin, page_of
 from blockfall.models.audit_entry import REASON_LENGTH
+from blockfall.redirects import is_own_path
 from blockfall.staff.moderation import Decision, RefusedError
 
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ class ActingAdmin(ReadOnlyAdmin):
             raise PermissionDenied
         objects = self._chosen(request)
         back = request.GET.get("next", "")
-        if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
+        if not is_own_path(back):
             back = page_of(objects[0])
         form = act.form(request.POST if request.method == "POST" else None)
         if form.is_valid():

@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 
 from blockfall.admin.read_only import ModelAdmin
@@ -23,7 +24,7 @@ def export_action(columns: Mapping[str, Any]) -> Callable[..., HttpResponse | No
         if rows.count() > MOST_ROWS:
             page.message_user(request, _("Choose at most %d at a time.") % MOST_ROWS, "error")
             return None
-        disposition = f'attachment; filename="blockfall-{page.opts.model_name}.csv"'
+        disposition = content_disposition_header(True, f"blockfall-{page.opts.model_name}.csv")
         response = HttpResponse(
             "\N{ZERO WIDTH NO-BREAK SPACE}",  # Without it Excel misreads UTF-8.
             content_type="text/csv; charset=utf-8",

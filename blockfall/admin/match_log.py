@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from blockfall import clock
+from blockfall.matches.times import clock_time
 from blockfall.models import LogEntry, Match
 from blockfall.models.log_entry import Kind, Row, from_row
 from blockfall.rules.duel import Duel
@@ -28,8 +29,7 @@ class Line(NamedTuple):
 
     @property
     def time(self) -> str:
-        minutes, ms = divmod(self.entry.t, 60_000)
-        return f"{minutes}:{ms / 1000:06.3f}"
+        return clock_time(self.entry.t, decimals=3)
 
 
 class AnnotatedLog(NamedTuple):

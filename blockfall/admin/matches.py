@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
@@ -19,6 +19,7 @@ from blockfall.admin.filters import DaysFilter, MatchStateFilter
 from blockfall.admin.match_log import annotated_log
 from blockfall.admin.read_only import page_of
 from blockfall.admin.related import case_history, seats_by_name
+from blockfall.matches.lists import prefetch_seats
 from blockfall.matches.verification import fault_in
 from blockfall.models import Match, Outage, Player, Seat
 
@@ -53,8 +54,7 @@ class MatchAdmin(ActingAdmin):
     )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
-        seats = Seat.objects.select_related("player", "rating_change")
-        return Match.objects.order_by("-id").prefetch_related(Prefetch("seats", seats))
+        return Match.objects.order_by("-id").prefetch_related(prefetch_seats())
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Match], search_term: str

@@ -14,6 +14,7 @@ from blockfall.admin.export import export_action
 from blockfall.admin.filters import CaseStateFilter
 from blockfall.admin.read_only import link_to
 from blockfall.admin.related import case_history
+from blockfall.matches.lists import seats_of
 from blockfall.models import AuditEntry, Match, Report
 
 
@@ -41,7 +42,7 @@ class ReportAdmin(ActingAdmin):
         return [name for name in self.fields if name != "text" or (obj and obj.text)]
 
     def page_context(self, request: HttpRequest, obj: Report) -> dict[str, Any]:
-        seats = list(obj.match.seats.select_related("player", "rating_change"))
+        seats = seats_of(obj.match)
         games = Match.objects.prefetch_related("seats__player").in_bulk(
             [figures["match"] for figures in obj.evidence]
         )

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from blockfall.matches.lists import SCORES
+from blockfall.matches.results import SCORES
 from blockfall.paging import LAST_PAGE
 
 DEFAULT_LIMIT = 50

@@ -1,15 +1,13 @@
 """Sends a long download piece by piece, under ASGI and under WSGI."""
 
 import re
-import zlib
 from collections.abc import AsyncIterator, Iterator
 
 from channels.db import database_sync_to_async
 from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
-
-_GZIP_FRAME = 16 + zlib.MAX_WBITS
+from django.utils.text import compress_sequence
 
 
 def download(
@@ -22,22 +20,14 @@ def download(
     }
     # daphne keeps all that a slow reader has not taken yet, so it had better be small.
     if re.search(r"\bgzip\b", request.headers.get("Accept-Encoding", "")):
-        chunks, headers["Content-Encoding"] = _compressed(chunks), "gzip"
+        chunks, headers["Content-Encoding"] = compress_sequence(chunks), "gzip"
     # Given the other kind of iterator, Django reads all of it into a list first.
     content = _off_the_loop(chunks) if isinstance(request, ASGIRequest) else chunks
     return StreamingHttpResponse(content, content_type=content_type, headers=headers)
-
-
-def _compressed(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    compressor = zlib.compressobj(wbits=_GZIP_FRAME)
-    for chunk in chunks:
-        yield compressor.compress(chunk)
-    yield compressor.flush()
 
 
 async def _off_the_loop(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
     # This also hands the connection back to the pool after each chunk.
     next_chunk = database_sync_to_async(lambda: next(chunks, None))
     while (chunk := await next_chunk()) is not None:
-        if chunk:
-            yield chunk
+        yield chunk

@@ -1,7 +1,6 @@
 import asyncio
 import re
 from typing import Any
-from urllib.parse import parse_qsl
 
 from blockfall.live.guarded import GuardedConsumer
 from blockfall.live.hub import NoSuchMatchError, RoomFullError, hub
@@ -26,10 +25,9 @@ class GameConsumer(GuardedConsumer):
     _refusals = 0
 
     async def opened(self) -> None:
-        query = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
-        if _PAGE.fullmatch(page := query.get("page", "")):
+        if _PAGE.fullmatch(page := self.parameters.get("page", "")):
             self.token = page + self.token[len(page) :]
-            self.resumes = page if query.get("again") else ""
+            self.resumes = page if self.parameters.get("again") else ""
         match_id = self.scope["url_route"]["kwargs"]["match_id"]
         try:
             self.room = await hub().join(match_id, self, self.player.pk if self.player else None)

@@ -9,7 +9,7 @@ from typing import Any
 
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, TooManyFieldsSent
 from django.db import Error
 
 from blockfall import bus, metrics
@@ -107,8 +107,9 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         self._handshake = Handshake(self.scope)
         self._take_place("SOCKETS_AN_ADDRESS", self._handshake.address)
         try:
+            self.parameters = self._handshake.parameters
             self.player = None if self._is_shut else await query(self._handshake.identify)
-        except PermissionDenied:
+        except (PermissionDenied, TooManyFieldsSent):
             self._is_shut = True
             await self.close()
             return

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.contrib import auth
 from django.core.exceptions import DisallowedHost, PermissionDenied
 from django.core.handlers.asgi import ASGIRequest
+from django.http import QueryDict
 
 from blockfall.conf import config
 from blockfall.live import access, tokens
@@ -24,6 +25,11 @@ class Handshake:
         self._request = ASGIRequest({**scope, "method": "GET"}, BytesIO())
         self._session_key = self._request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
         self.session_mark = access.session_mark(self._session_key)
+
+    @property
+    def parameters(self) -> QueryDict:
+        """The query string. Raises `TooManyFieldsSent`."""
+        return self._request.GET
 
     @property
     def address(self) -> str:

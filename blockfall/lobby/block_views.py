@@ -2,13 +2,13 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.http import require_POST, require_safe
 
 from blockfall.lobby import blocks
 from blockfall.models import Player
+from blockfall.redirects import is_own_path
 
 PAGE_SIZE = 50
 
@@ -46,5 +46,4 @@ def _both(request: HttpRequest, other_id: int) -> tuple[Player, Player]:
 
 def _back(request: HttpRequest) -> HttpResponse:
     url = request.POST.get("next", "")
-    is_own = url.startswith("/") and url_has_allowed_host_and_scheme(url, allowed_hosts=None)
-    return redirect(url if is_own else "blockfall:blocks")
+    return redirect(url if is_own_path(url) else "blockfall:blocks")

@@ -1,5 +1,4 @@
 from contextlib import suppress
-from urllib.parse import parse_qs
 
 from django.conf import settings
 from django.core.handlers.asgi import get_script_prefix
@@ -123,7 +122,7 @@ class LobbyConsumer(GuardedConsumer):
         return not self.is_shut and not (offer and offer.here)
 
     def _language(self) -> str:
-        asked = parse_qs(self.scope["query_string"].decode("latin-1")).get("language", [""])[0]
+        asked = self.parameters.get("language", "")
         return asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Prefetch, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 
-from blockfall.models import Match, Offer, Seat
+from blockfall.matches.lists import prefetch_seats
+from blockfall.models import Match, Offer
 
 PARTS = ("waiting", "playing", "results")
 MOST_SEEKS = 20
@@ -19,8 +20,7 @@ def read_lists(seeks: Sequence[Offer]) -> dict[str, Any]:
     live = list(Match.objects.filter(pk__in=live_ids[:MOST_MATCHES]).order_by("-pk"))
     played = Match.objects.finished().filter(started_at__isnull=False, annulled=False)
     results = list(played.order_by("-ended_at")[:MOST_MATCHES])
-    seats = Seat.objects.select_related("player", "rating_change")
-    prefetch_related_objects(live + results, Prefetch("seats", seats))
+    prefetch_related_objects(live + results, prefetch_seats())
     return {
         "seeks": seeks[:MOST_SEEKS],
         "seek_count": len(seeks),

@@ -6,9 +6,9 @@ from django.db import transaction
 
 from blockfall import bus, clock, signals
 from blockfall.ladder import ratings
+from blockfall.matches import results
 from blockfall.models import Match, Player
 from blockfall.rules.duel import Duel
-from blockfall.rules.events import Outcome
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ def finish(match_id: int, duel: Duel) -> None:
     for seat, totals in zip(seats, duel.game.players, strict=True):
         seat.player = players[seat.player_id]
         seat.engaged, seat.socket, seat.leased_until, seat.last_pose = False, "", None, None
-        seat.score = _score(outcome, seat.number)
+        seat.score = results.score(outcome, seat.number)
         seat.pieces, seat.rows = totals.pieces, totals.rows
         seat.sent, seat.keys = totals.sent, totals.keys
         seat.save(force_update=True)
@@ -47,7 +47,3 @@ def finish(match_id: int, duel: Duel) -> None:
     signals.send_on_commit(signals.game_ended, Match, match=match)
     bus.publish_on_commit(bus.MATCHES, {"kind": "ended", "match": match_id})
     transaction.on_commit(lambda: logger.info("Match %d ended by %s", match_id, outcome.reason))
-
-
-def _score(outcome: Outcome, seat: int) -> float | None:
-    return ratings.score_of(seat, outcome.winner) if outcome.reason.has_result else None

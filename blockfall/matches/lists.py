@@ -5,10 +5,10 @@ from typing import Any
 
 from django.db.models import Prefetch, QuerySet
 
-from blockfall import rating
+from blockfall.matches.results import SCORES
 from blockfall.models import Match, Player, Seat
 
-SCORES = {"win": rating.WIN, "draw": rating.DRAW, "loss": rating.LOSS}
+_SHOWN_OF_A_SEAT = ("player", "rating_change")
 
 
 def match_ids(
@@ -40,10 +40,16 @@ def match_ids(
     return seats.order_by("-match_id").values_list("match_id", flat=True)
 
 
+def seats_of(match: Match) -> list[Seat]:
+    return list(match.seats.select_related(*_SHOWN_OF_A_SEAT))
+
+
+def prefetch_seats() -> "Prefetch[Any, Any, Any]":
+    return Prefetch("seats", Seat.objects.select_related(*_SHOWN_OF_A_SEAT))
+
+
 def with_seats(ids: Collection[int]) -> list[Match]:
-    """These matches, with their seats, players and rating changes."""
-    seats = Prefetch("seats", Seat.objects.select_related("player", "rating_change"))
-    return list(Match.objects.filter(pk__in=ids).order_by("-pk").prefetch_related(seats))
+    return list(Match.objects.filter(pk__in=ids).order_by("-pk").prefetch_related(prefetch_seats()))
 
 
 def own_and_other(match: Match, player: Player) -> tuple[Seat, Seat]:

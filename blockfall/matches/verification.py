@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from blockfall.ladder.ratings import score_of
+from blockfall.matches import results
 from blockfall.matches.records import record_of
 from blockfall.models import LogEntry, Match
 from blockfall.record.verifying import Invalid, verify
@@ -26,7 +26,7 @@ def fault_in(match: Match) -> str | None:
     if closing != (match.winner, match.reason):
         return _("The log does not end with the stored result.")
     for seat, replayed in zip(seats, verdict.game.players, strict=True):
-        score = score_of(seat.number, match.winner) if verdict.result.reason.has_result else None
+        score = results.score(verdict.result, seat.number)
         if seat.score != score or any(getattr(seat, n) != getattr(replayed, n) for n in _TOTALS):
             return _("The score or totals of seat %(seat)d are not the log's.") % {
                 "seat": seat.number

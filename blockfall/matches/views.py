@@ -1,10 +1,12 @@
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from blockfall.controls.storage import controls_of
+from blockfall.matches.lists import seats_of
 from blockfall.matches.records import record_of
 from blockfall.matches.sockets import socket_path
 from blockfall.models import Match
@@ -15,7 +17,7 @@ from blockfall.models import Match
 def game(request: HttpRequest, match_id: int) -> HttpResponse:
     """The live game, for its players and for watchers; once it has ended, its replay."""
     match = get_object_or_404(Match, pk=match_id)
-    seats = list(match.seats.select_related("player", "rating_change"))
+    seats = seats_of(match)
     user_id = request.user.pk
     own = next((s for s in seats if user_id is not None and s.player.user_id == user_id), None)
     context = {
@@ -36,5 +38,5 @@ def record(request: HttpRequest, match_id: int) -> HttpResponse:
     match = get_object_or_404(Match, pk=match_id)
     if not match.is_finished:
         raise Http404(_("A game's record is published when the game ends."))
-    disposition = f'inline; filename="blockfall-{match.pk}.json"'
+    disposition = content_disposition_header(False, f"blockfall-{match.pk}.json")
     return JsonResponse(record_of(match), headers={"Content-Disposition": disposition})

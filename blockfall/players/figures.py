@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 
-from blockfall.matches.lists import SCORES
+from blockfall.matches import results
+from blockfall.matches.results import SCORES
 from blockfall.models import Match, Player, Seat
 
 RECENT_GAMES = 50
@@ -36,10 +37,6 @@ class Rivalry(NamedTuple):
     tally: Tally
 
 
-def _results(player: Player) -> QuerySet[Seat]:
-    return player.seats.filter(score__isnull=False, match__annulled=False).order_by("-match_id")
-
-
 def _tallies(seats: QuerySet[Seat], by: str) -> dict[object, Tally]:
     counts = {name: Count("pk", filter=Q(score=score)) for name, score in SCORES.items()}
     rows = seats.order_by().values(by).annotate(**counts).values_list(by, *counts)
@@ -60,7 +57,7 @@ def tallies(player: Player) -> dict[str, Tally]:
 
 def pace(player: Player) -> Pace | None:
     """Over the latest games in which the player pressed a key: the rest were the clock's."""
-    played = _results(player).filter(keys__gt=0, pieces__gt=0, match__duration_ms__gt=0)
+    played = results.of_player(player).filter(keys__gt=0, pieces__gt=0, match__duration_ms__gt=0)
     rows = played.values_list("match__duration_ms", "pieces", "sent", "keys")[:RECENT_GAMES]
     if not rows:
         return None
@@ -70,15 +67,15 @@ def pace(player: Player) -> Pace | None:
 
 def head_to_head(player: Player, opponent_ids: Collection[int]) -> dict[object, Tally]:
     """The player's results against each of these that they have met, by the opponent's id."""
-    met = _results(player).filter(match__seats__player__in=opponent_ids)
+    met = results.of_player(player).filter(match__seats__player__in=opponent_ids)
     return _tallies(met, "match__seats__player")
 
 
 def rivalries(player: Player) -> list[Rivalry]:
     """Whom the player has met most often of late, with the results of all their games."""
-    recent = _results(player).values("match_id")[:RECENT_GAMES]
+    recent = results.of_player(player).values("match_id")[:RECENT_GAMES]
     others = Seat.objects.filter(match__in=recent).exclude(player=player).order_by("-match_id")
     ids = [pk for pk, _ in Counter(others.values_list("player_id", flat=True)).most_common(RIVALS)]
-    results, opponents = head_to_head(player, ids), Player.objects.in_bulk(ids)
-    found = [Rivalry(opponents[pk], results.get(pk, Tally())) for pk in ids]
+    scores, opponents = head_to_head(player, ids), Player.objects.in_bulk(ids)
+    found = [Rivalry(opponents[pk], scores.get(pk, Tally())) for pk in ids]
     return sorted(found, key=lambda rivalry: -rivalry.tally.games)

@@ -13,6 +13,7 @@ from blockfall.ladder.chart import chart_of
 from blockfall.ladder.views import page_with
 from blockfall.matches import lists
 from blockfall.matches.making import current_match
+from blockfall.matches.results import SCORES
 from blockfall.models import Player
 from blockfall.models.player import NAME_LENGTH
 from blockfall.paging import page_number, page_of
@@ -71,12 +72,12 @@ def _rating(player: Player, *, whole: bool) -> dict[str, Any]:
 
 def _games(request: HttpRequest, player: Player) -> dict[str, Any]:
     show, vs = request.GET.get("show"), request.GET.get("vs")
-    show = show if show in ("rated", *lists.SCORES) else "all"
+    show = show if show in ("rated", *SCORES) else "all"
     opponent = Player.objects.named(vs).first() if vs else None
     ids = lists.match_ids(
         player=player,
         opponent=opponent,
-        result=show if show in lists.SCORES else "",
+        result=show if show in SCORES else "",
         rated=True if show == "rated" else None,
         finished=True,
     )

@@ -6,6 +6,7 @@ import msgspec
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils.http import content_disposition_header
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -45,5 +46,5 @@ def file(request: HttpRequest) -> HttpResponse:
     }
     # Without the request, so that nothing of the session can get into a file that is passed on.
     html = render_to_string("blockfall/solo/file.html", context)
-    disposition = 'attachment; filename="blockfall.html"'
+    disposition = content_disposition_header(True, "blockfall.html")
     return HttpResponse(html, headers={"Content-Disposition": disposition})

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from django import template
 
 from blockfall import clock
-from blockfall.matches.lists import SCORES
+from blockfall.matches.results import SCORES
+from blockfall.matches.times import clock_time
 from blockfall.models import Seat
 from blockfall.rating import rate_game
 from blockfall.rules.events import other
@@ -35,4 +36,4 @@ def signed(number: int) -> str:
 
 @register.filter
 def minutes(ms: int) -> str:
-    return "{}:{:02}".format(*divmod(ms // 1000, 60))
+    return clock_time(ms)

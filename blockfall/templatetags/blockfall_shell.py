@@ -1,10 +1,7 @@
 """Tags for the frame around every page."""
 
-from urllib.parse import urlencode
-
 from django import template
-from django.conf import settings
-from django.shortcuts import resolve_url
+from django.contrib.auth.views import redirect_to_login
 from django.template import RequestContext
 from django.template.base import Parser, Token
 
@@ -41,5 +38,4 @@ def own_player(context: RequestContext) -> Player:
 @register.simple_tag(takes_context=True)
 def login_url(context: RequestContext) -> str:
     """The site's login page, set to lead back to this one."""
-    query = urlencode({"next": context.request.get_full_path()}, safe="/")
-    return f"{resolve_url(settings.LOGIN_URL)}?{query}"
+    return redirect_to_login(context.request.get_full_path()).url

@@ -1,5 +1,6 @@
 import pytest
 from django.db import connection
+from django.template import RequestContext, Template
 from django.template.loader import render_to_string
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -100,3 +101,10 @@ def test_a_draw_is_half_a_point():
     match.seats.update(score=0.5)
     context = {"match": match, "seats": list(match.seats.all())}
     assert "<b>½ \N{EN DASH} ½</b>" in render_to_string("blockfall/lobby/score.html", context)
+
+
+def test_the_login_link_keeps_the_query_of_the_sites_login_url(rf, settings):
+    settings.LOGIN_URL = "/sso/?realm=club"
+    template = Template("{% load blockfall_shell %}{% login_url as url %}{{ url|safe }}")
+    link = template.render(RequestContext(rf.get("/games/7/?a=1&b=2")))
+    assert link == "/sso/?realm=club&next=/games/7/%3Fa%3D1%26b%3D2"

@@ -1,5 +1,6 @@
 /** The cards of blockfall/lobby/notices.html: the member's own offer, and challenges to them. */
 
+import { clockTime } from "../view/clock-time.js";
 import { part, setShown, setText } from "../view/elements.js";
 
 /** @typedef {import("../view/elements.js").Words} Words */
@@ -61,8 +62,8 @@ export class OfferCard {
     if (offer.kind !== "seek") return;
     const began = performance.now();
     this.#timer = setInterval(() => {
-      const seconds = Math.round((performance.now() - began) / 1000);
-      setText(time, `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
+      // Half a second is added, since a timer may fire a little early.
+      setText(time, clockTime(performance.now() - began + 500));
     }, 1000);
   }
 

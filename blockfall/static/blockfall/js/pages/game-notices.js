@@ -2,6 +2,7 @@
 
 import { abandonedAt } from "../game/match.js";
 import { CLOSE } from "../net/link.js";
+import { clockTime } from "../view/clock-time.js";
 import { part, setShown, setText } from "../view/elements.js";
 
 /** @typedef {import("./game-link.js").Connection} Connection */
@@ -61,9 +62,7 @@ export class Notices {
     if (t - this.#drawnAt < EVERY_MS && !match?.end) return;
     this.#drawnAt = t;
     const gameTime = match?.end?.t ?? duel.gameTime(t);
-    const seconds = gameTime > 0 ? Math.floor(gameTime / 1000) : 0;
-    const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-    setText(this.#parts.time, time);
+    setText(this.#parts.time, clockTime(Math.max(gameTime || 0, 0)));
     if (!match?.end) this.#drawDelay(connection);
 
     const left = match && duel.phase(t) === "playing" ? abandonedAt(match) - gameTime : Infinity;

@@ -1,9 +1,9 @@
 /** Draws both stacks' heights over time, in blockfall/replay/viewer.html. */
 
 import { HEIGHT } from "../rules/stack.js";
+import { clockTime } from "../view/clock-time.js";
 import { part } from "../view/elements.js";
 import { dropTimes, heights, tickTimes } from "./series.js";
-import { clockTime } from "./times.js";
 
 /** @typedef {ReturnType<typeof heights>[number]} Sample */
 

@@ -1,8 +1,9 @@
 /** A replay's buttons, slider and keys. */
 
+import { clockTime } from "../view/clock-time.js";
 import { part, setShown, setText } from "../view/elements.js";
 import { SPEEDS } from "./playback.js";
-import { clockTime, fragmentFor } from "./times.js";
+import { fragmentFor } from "./times.js";
 
 const SKIP_MS = 5000;
 

@@ -1,7 +1,8 @@
 /** The list of a game's events, which follows the replay and can steer it. */
 
+import { clockTime } from "../view/clock-time.js";
 import { part, setShown } from "../view/elements.js";
-import { clockTime, fragmentFor } from "./times.js";
+import { fragmentFor } from "./times.js";
 import { eventInWords } from "./wording.js";
 
 export class Log {

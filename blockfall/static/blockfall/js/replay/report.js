@@ -2,9 +2,9 @@
 
 import { PIECES } from "../rules/pieces.js";
 import { Seed } from "../rules/seed.js";
+import { clockTime } from "../view/clock-time.js";
 import { part, readWords, setShown, setText } from "../view/elements.js";
 import { isLock } from "./timeline.js";
-import { clockTime } from "./times.js";
 import { resultInWords } from "./wording.js";
 
 const LONGEST_QUOTE = 300;
