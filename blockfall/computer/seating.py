@@ -11,12 +11,15 @@ from django.utils.translation import gettext as _
 
 from blockfall import clock
 from blockfall.conf import config
-from blockfall.matches import making, seats, uptime
+from blockfall.matches import eligibility, making, seats, uptime
+from blockfall.matches.terms import Terms
 from blockfall.models import Computer, Heartbeat, Match, Player, Seat
 
 FIRST_STRENGTH = "beginner"
 BEAT_EVERY_MS = 2000
 LONGEST_SILENCE = timedelta(seconds=10)
+
+_TERMS = Terms(rated=False, source=Match.Source.COMPUTER)
 
 
 class Place(NamedTuple):
@@ -73,10 +76,11 @@ def start(player: Player, strength: str, rematch_of: Match | None = None) -> Mat
     Heartbeat.objects.select_for_update().filter(pk=Heartbeat.Part.COMPUTER).first()
     if rematch_of and (made := Match.objects.filter(rematch_of=rematch_of).first()):
         return made
-    making.check_can_play(player, rated=False)
+    terms = Terms.for_rematch(rematch_of) if rematch_of else _TERMS
+    eligibility.check_player(player, terms)
     if reason := why_unavailable():
-        raise making.CannotPlayError(player, reason)
-    return making.make_match(player, player_at(strength), rated=False, rematch_of=rematch_of)
+        raise eligibility.CannotPlayError(player, reason)
+    return making.make_match(player, player_at(strength), terms)
 
 
 def rematch(player: Player, match: Match) -> Match:

@@ -7,9 +7,10 @@ from django.db.models import Max
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from blockfall.lobby import offers
+from blockfall.matches.terms import Terms
 from blockfall.models import Match, Offer, Player
 
-_CODE = re.compile(r"(?P<terms>(?P<player>\d{1,18})(?P<mode>[rc])\d{1,18})-(?P<proof>[0-9a-f]+)")
+_CODE = re.compile(r"(?P<text>(?P<player>\d{1,18})(?P<mode>[rc])\d{1,18})-(?P<proof>[0-9a-f]+)")
 
 
 class Invitation(NamedTuple):
@@ -21,15 +22,14 @@ class Invitation(NamedTuple):
 def invite(player: Player, socket: str, *, rated: bool) -> None:
     """The code stays the same over reloads and reconnects, until the player has had a match."""
     latest_match = player.seats.aggregate(latest=Max("match", default=0))["latest"]
-    terms = f"{player.pk}{'r' if rated else 'c'}{latest_match}"
-    code = f"{terms}-{_proof(terms)}"
-    kind = Offer.Kind.INVITE
-    offers.place(Offer(player=player, socket=socket, kind=kind, rated=rated, code=code))
+    signed = f"{player.pk}{'r' if rated else 'c'}{latest_match}"
+    terms = Terms(rated=rated, source=Match.Source.INVITE)
+    offers.propose(player, socket, terms, code=f"{signed}-{_proof(signed)}")
 
 
 def read(code: str) -> Invitation | None:
     parts = _CODE.fullmatch(code)
-    if not parts or not constant_time_compare(parts["proof"], _proof(parts["terms"])):
+    if not parts or not constant_time_compare(parts["proof"], _proof(parts["text"])):
         return None
     sender = Player.objects.filter(pk=int(parts["player"]), closed_at=None).first()
     if sender is None:
@@ -48,6 +48,6 @@ def join(player: Player, socket: str, code: str) -> Match | None:
     return offers.challenge(player, socket, invitation.sender.name, rated=invitation.rated)
 
 
-def _proof(terms: str) -> str:
+def _proof(text: str) -> str:
     # The salt is part of every link that was ever sent, and no module path: it must never change.
-    return salted_hmac("blockfall.invites", terms, algorithm="sha256").hexdigest()[:16]
+    return salted_hmac("blockfall.invites", text, algorithm="sha256").hexdigest()[:16]

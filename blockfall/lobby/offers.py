@@ -10,8 +10,11 @@ from django.utils.translation import gettext as _
 from blockfall import bus, clock, metrics
 from blockfall.conf import config
 from blockfall.lobby import no_shows
-from blockfall.matches.making import CannotPlayError, check_can_play, make_match
-from blockfall.models import Block, Match, Offer, Player, SentChallenge
+from blockfall.matches import eligibility
+from blockfall.matches.eligibility import CannotPlayError
+from blockfall.matches.making import make_match
+from blockfall.matches.terms import Terms
+from blockfall.models import Match, Offer, Player, SentChallenge
 
 TOPIC = "offers"  # Some offer was made, changed or withdrawn.
 LEASE = timedelta(seconds=8)
@@ -38,26 +41,38 @@ def gone() -> RefusedError:
     return RefusedError(Refusal.GONE, _("That game is no longer on offer."))
 
 
+def terms_of(offer: Offer) -> Terms:
+    source = Match.Source(offer.kind)
+    return Terms(rated=offer.rated, source=source, rematch_of_id=offer.rematch_of_id)
+
+
 def seek(player: Player, socket: str, *, rated: bool) -> None:
-    place(Offer(player=player, socket=socket, kind=Offer.Kind.SEEK, rated=rated))
+    propose(player, socket, Terms(rated=rated, source=Match.Source.SEEK))
 
 
 def challenge(player: Player, socket: str, name: str, *, rated: bool) -> Match | None:
     opponent = Player.objects.named(name.strip()).filter(closed_at=None).first()
     if opponent is None:
         raise RefusedError(Refusal.NO_SUCH_PLAYER, _("No member has that name."))
-    kind = Offer.Kind.CHALLENGE
-    return place(Offer(player=player, socket=socket, kind=kind, rated=rated, opponent=opponent))
+    return propose(player, socket, Terms(rated=rated, source=Match.Source.CHALLENGE), opponent)
+
+
+def propose(
+    player: Player, socket: str, terms: Terms, opponent: Player | None = None, code: str = ""
+) -> Match | None:
+    offer = Offer(player=player, socket=socket, opponent=opponent, code=code)
+    offer.kind, offer.rated, offer.rematch_of_id = terms.source, terms.rated, terms.rematch_of_id
+    return place(offer)
 
 
 @transaction.atomic
 def place(offer: Offer) -> Match | None:
     """Make this the player's one offer. If its opponent offers them the same, that is a match."""
     locked = Player.objects.lock(*filter(None, [offer.player_id, offer.opponent_id]))
-    player = locked[offer.player_id]
-    _check_is_free(player, offer)
+    player, terms = locked[offer.player_id], terms_of(offer)
+    _check_is_free(player, terms)
     if offer.opponent_id:
-        _check_may_meet(player, locked[offer.opponent_id], rated=offer.rated)
+        _check_may_meet(player, locked[offer.opponent_id], terms)
         crossing = Offer.objects.open().filter(
             player=offer.opponent_id,
             opponent=player,
@@ -92,8 +107,8 @@ def accept(player: Player, offer_id: int, *, code: str = "") -> Match:
     if not takeable.exists():
         raise gone()
     player, maker = locked[player.pk], locked[offer.player_id]
-    _check_is_free(player, offer)
-    _check_may_meet(player, maker, rated=offer.rated)
+    _check_is_free(player, terms_of(offer))
+    _check_may_meet(player, maker, terms_of(offer))
     try:
         return fulfil([offer], maker, player)
     except CannotPlayError:
@@ -102,7 +117,7 @@ def accept(player: Player, offer_id: int, *, code: str = "") -> Match:
 
 def fulfil(met: Sequence[Offer], first: Player, second: Player) -> Match:
     """Make the match that meets these offers, and drop any other. Hold both players' locks."""
-    match = make_match(first, second, rated=met[0].rated, rematch_of=met[0].rematch_of)
+    match = make_match(first, second, terms_of(met[0]))
     ids = [offer.pk for offer in met]
     Offer.objects.filter(pk__in=ids).update(match=match)
     Offer.objects.filter(player__in=[first, second]).exclude(pk__in=ids).delete()
@@ -129,30 +144,24 @@ def announce() -> None:
     bus.publish_on_commit(TOPIC, {"kind": "changed"})
 
 
-def _check_is_free(player: Player, offer: Offer) -> None:
-    if offer.kind == Offer.Kind.SEEK and not player.is_member:
+def _check_is_free(player: Player, terms: Terms) -> None:
+    if terms.source == Match.Source.SEEK and not player.is_member:
         raise RefusedError(Refusal.CANNOT_PLAY, _("Bots play by challenge only."))
     try:
-        check_can_play(player, rated=offer.rated)
+        eligibility.check_player(player, terms)
     except CannotPlayError as error:
         raise RefusedError(Refusal.CANNOT_PLAY, str(error)) from None
     if wait := no_shows.wait_for(player):
         raise RefusedError(Refusal.MUST_WAIT, wait.explanation)
 
 
-def _check_may_meet(player: Player, other: Player, *, rated: bool) -> None:
-    if other == player:
-        raise RefusedError(Refusal.UNAVAILABLE, _("You cannot play against yourself."))
+def _check_may_meet(player: Player, other: Player, terms: Terms) -> None:
     if other.kind == Player.Kind.COMPUTER:
         raise RefusedError(Refusal.UNAVAILABLE, _("Use “Play the computer” in the lobby."))
-    if rated and not other.is_member:
-        raise RefusedError(Refusal.UNAVAILABLE, _("Bots play casual games only."))
-    blockers = set(Block.objects.between(player, other).values_list("player", flat=True))
-    if player.pk in blockers:
-        raise RefusedError(Refusal.UNAVAILABLE, _("You have blocked this player."))
-    # One answer for all of these, which are the other player's own business.
-    if blockers or other.closed_at or other.is_suspended or (rated and other.is_cheat):
-        raise RefusedError(Refusal.UNAVAILABLE, _("This player is not available for that game."))
+    try:
+        eligibility.check_opponent(player, other, terms)
+    except CannotPlayError as error:
+        raise RefusedError(Refusal.UNAVAILABLE, str(error)) from None
 
 
 def _count_challenge(player: Player) -> None:

@@ -8,8 +8,8 @@ from django.db import transaction
 
 from blockfall import clock
 from blockfall.lobby import offers
-from blockfall.matches.making import CannotPlayError
-from blockfall.models import Block, Match, Offer, Player
+from blockfall.matches.eligibility import CannotMeetError, CannotPlayError
+from blockfall.models import Match, Offer, Player
 
 NARROWEST_WINDOW = 100
 DOUBLES_EVERY = timedelta(seconds=2)
@@ -47,11 +47,12 @@ def choose_pairs(
 def pair(first: Offer, second: Offer) -> Match | None:
     """Make the match, unless something has changed since the two seeks were read."""
     Player.objects.lock(first.player_id, second.player_id)
-    both_open = Offer.objects.open().filter(pk__in=[first.pk, second.pk]).count() == 2
-    if not both_open or Block.objects.between(first.player, second.player).exists():
+    if Offer.objects.open().filter(pk__in=[first.pk, second.pk]).count() < 2:
         return None
     try:
         return offers.fulfil([first, second], first.player, second.player)
+    except CannotMeetError:
+        return None
     except CannotPlayError as error:
         offers.withdraw(error.player)
         return None

@@ -5,8 +5,9 @@ from django.utils.translation import gettext as _
 
 from blockfall.computer import seating
 from blockfall.lobby import offers
-from blockfall.matches.making import CannotPlayError
-from blockfall.models import Match, Offer, Player
+from blockfall.matches.eligibility import CannotPlayError
+from blockfall.matches.terms import Terms
+from blockfall.models import Match, Player
 
 LONGEST_SERIES = 200
 
@@ -22,16 +23,7 @@ def offer_rematch(player: Player, socket: str, match_id: int) -> Match | None:
     Player.objects.lock(player.pk, opponent.pk)
     if Match.objects.filter(rematch_of=match).exists():
         raise offers.RefusedError(offers.Refusal.GONE, _("This game has had its rematch."))
-    return offers.place(
-        Offer(
-            player=player,
-            socket=socket,
-            kind=Offer.Kind.REMATCH,
-            rated=match.rated,
-            opponent=opponent,
-            rematch_of=match,
-        )
-    )
+    return offers.propose(player, socket, Terms.for_rematch(match), opponent)
 
 
 def running_score(match: Match, player: Player) -> tuple[float, float]:

@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 from django.urls import set_script_prefix
 from django.utils import translation
 
-from blockfall import bus
+from blockfall import bus, clock
 from blockfall.live.database import query
 from blockfall.lobby import offers
 from blockfall.lobby.lists import PARTS, read_lists
@@ -43,7 +43,7 @@ class Page(Protocol):
     player: Player | None
     edition: Edition
     is_watching: bool
-    # Rises before and after each action, so it is odd during one.
+    # Goes up by one when an action begins and again when it ends: odd means one is under way.
     actions: int
 
     @property
@@ -57,6 +57,7 @@ class Page(Protocol):
 class Lobby:
     def __init__(self) -> None:
         self.pages: dict[str, Page] = {}
+        self._entered_at: dict[str, int] = {}
         self._due = asyncio.Event()
         self._lists: dict[Edition, dict[str, str]] = {}
         self._lists_read_at = 0.0
@@ -64,7 +65,7 @@ class Lobby:
         self._rounds: asyncio.Task[None] | None = None
 
     def enter(self, page: Page) -> None:
-        self.pages[page.token] = page
+        self.pages[page.token], self._entered_at[page.token] = page, clock.now_ms()
         if self._rounds is None:
             self._rounds = asyncio.create_task(self._keep_tending(), context=Context())
             for topic in (bus.MATCHES, offers.TOPIC):
@@ -72,7 +73,7 @@ class Lobby:
         self.hurry()
 
     def leave(self, page: Page) -> None:
-        del self.pages[page.token]
+        del self.pages[page.token], self._entered_at[page.token]
         if self._rounds and not self.pages:
             self._rounds.cancel()
             self._rounds, self._lists = None, {}
@@ -112,9 +113,11 @@ class Lobby:
         survey = await query(tend, there.keys(), set(there.values()))
         for page, player_id, actions in members:
             # What was read while a page acted may be out of date. Another round follows.
-            if page.actions == actions and actions % 2 == 0:
+            if page.actions == actions and actions % 2 == 0 and page.token in self.pages:
                 state = survey.state_for(player_id, page.token)
-                page.show_state(state, survey.found_for(player_id, page.token))
+                found = survey.found_for(player_id, page.token)
+                unasked = survey.unasked_for(player_id, since=self._entered_at[page.token])
+                page.show_state(state, found or unasked)
 
         watchers = [page for page in pages if page.is_watching]
         editions = {page.edition for page in watchers}

@@ -5,7 +5,8 @@ from datetime import timedelta
 
 from blockfall import clock
 from blockfall.lobby import offers
-from blockfall.models import Block, Offer, Seat
+from blockfall.matches import calls, eligibility
+from blockfall.models import Block, Offer
 from blockfall.protocol.lobby import Incoming, OwnOffer, State, Status
 
 # Until then an offer whose lease has run out comes back if its page speaks again.
@@ -16,9 +17,8 @@ class Survey:
     def __init__(self) -> None:
         # Offers first: one that has just become a match is then never missing from both.
         found = list(Offer.objects.select_related("player", "opponent").order_by("pk"))
-        self._matches = dict(
-            Seat.objects.filter(engaged=True).order_by().values_list("player", "match")
-        )
+        self._calls = calls.by_player()
+        self._matches = {player_id: call.match_id for player_id, call in self._calls.items()}
         self.dead = {offer.pk for offer in found if self._is_dead(offer)}
         self.offers = {offer.player_id: offer for offer in found if offer.pk not in self.dead}
         standing = [offer for offer in self.offers.values() if offer.is_open]
@@ -43,6 +43,7 @@ class Survey:
             offer=self._describe(offer, socket) if offer and is_shown else None,
             challenges=[] if match else [*map(_incoming, self._incoming.get(player_id, ()))],
             hidden=sorted(self._hidden.get(player_id, ())),
+            called=match is not None and self._calls[player_id].is_ringing,
         )
 
     def found_for(self, player_id: int, socket: str) -> int | None:
@@ -50,10 +51,17 @@ class Survey:
         offer = self.offers.get(player_id)
         return offer.match_id if offer and offer.socket == socket else None
 
+    def unasked_for(self, player_id: int, since: int) -> int | None:
+        """The match that calls the player, if no page asked for it and it was made since then."""
+        call = self._calls.get(player_id)
+        if call and call.is_ringing and call.unasked_at is not None and call.unasked_at >= since:
+            return call.match_id
+        return None
+
     def _is_dead(self, offer: Offer) -> bool:
         player = offer.player
         is_forgotten = not offer.match_id and offer.leased_until + _FORGOTTEN_AFTER < clock.now()
-        is_barred = player.is_suspended or player.closed_at is not None
+        is_barred = bool(eligibility.why_barred(player, offers.terms_of(offer)))
         return is_forgotten or is_barred or offer.match_id != self._matches.get(player.pk)
 
     def _describe(self, offer: Offer, socket: str) -> OwnOffer:

@@ -4,22 +4,18 @@ import logging
 import secrets
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from blockfall import bus, clock
+from blockfall.matches import eligibility
+from blockfall.matches.eligibility import CannotPlayError
+from blockfall.matches.terms import Terms
 from blockfall.models import Match, Player, Seat
 from blockfall.rules.seed import SEED_BYTES, Seed
 from blockfall.rules.timing import READY_MS
 
+__all__ = ["CannotPlayError", "check_can_play", "current_match", "make_match"]
+
 logger = logging.getLogger(__name__)
-
-
-class CannotPlayError(Exception):
-    """A player cannot be given this match. The text says why, in words fit to show them."""
-
-    def __init__(self, player: Player, explanation: str) -> None:
-        super().__init__(explanation)
-        self.player = player
 
 
 def current_match(player: Player) -> Match | None:
@@ -27,34 +23,39 @@ def current_match(player: Player) -> Match | None:
 
 
 def check_can_play(player: Player, *, rated: bool) -> None:
-    if player.closed_at:
-        raise CannotPlayError(player, _("This account is closed."))
-    if player.is_suspended:
-        raise CannotPlayError(player, _("This account is suspended from play."))
-    if rated and (player.is_cheat or not player.is_member):
-        raise CannotPlayError(player, _("This account cannot play rated games."))
-    if Seat.objects.filter(player=player, engaged=True).exists():
-        raise CannotPlayError(player, _("This account is in a game already."))
+    eligibility.check_player(player, Terms(rated=rated))
 
 
 @transaction.atomic
 def make_match(
-    first: Player, second: Player, *, rated: bool, rematch_of: Match | None = None
+    first: Player,
+    second: Player,
+    terms: Terms | None = None,
+    *,
+    rated: bool | None = None,
+    rematch_of: Match | None = None,
 ) -> Match:
-    """Seat two players, or raise `CannotPlayError`. The seed is never the caller's to choose."""
-    if first == second:
-        raise CannotPlayError(first, _("You cannot play against yourself."))
+    """Seat two players and call them, or raise `CannotPlayError`.
+
+    `rated` and `rematch_of` can stand for `terms`. The seed is never the caller's to choose.
+    """
+    if terms is None and rated is not None:
+        terms = Terms(rated=rated, rematch_of_id=rematch_of.pk if rematch_of else None)
+    elif terms is None or rated is not None or rematch_of:
+        raise TypeError("make_match() takes either `terms` or `rated`.")
     # Locked before the match gets its id, so that each player's ids rise in the order of play.
     locked = Player.objects.lock(first.pk, second.pk)
     players = [locked[first.pk], locked[second.pk]]
     for player in players:
-        check_can_play(player, rated=rated)
+        eligibility.check_player(player, terms)
+    eligibility.check_opponent(players[0], players[1], terms)
     seed, now = Seed(secrets.token_hex(SEED_BYTES)), clock.now_ms()
     match = Match.objects.create(
         seed=seed.reveal(),
         commitment=seed.commitment,
-        rated=rated,
-        rematch_of=rematch_of,
+        rated=terms.rated,
+        source=terms.source,
+        rematch_of_id=terms.rematch_of_id,
         created_at=clock.from_ms(now),
         due_at=clock.from_ms(now + READY_MS),
     )

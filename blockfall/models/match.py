@@ -34,9 +34,21 @@ class MatchQuerySet(models.QuerySet["Match"]):
 class Match(models.Model):
     """A match is its seed and its log. The other columns say what the log came to."""
 
+    class Source(models.TextChoices):
+        SEEK = "seek", _("seek")
+        CHALLENGE = "challenge", _("challenge")
+        INVITE = "invite", _("invitation")
+        REMATCH = "rematch", _("rematch")
+        COMPUTER = "computer", _("game against the computer")
+        CODE = "code", _("the site's own code")
+
     seed = models.CharField(_("seed"), max_length=64, editable=False)
     commitment = models.CharField(_("commitment"), max_length=64, editable=False)
     rated = models.BooleanField(_("rated"))
+    # Empty for a match that release 0.1.0 made.
+    source = models.CharField(
+        _("source"), max_length=16, choices=Source, blank=True, default="", db_default=""
+    )
     annulled = models.BooleanField(_("annulled"), default=False)
     rematch_of = models.OneToOneField(
         "self",

@@ -98,6 +98,7 @@ class State(Reply, frozen=True):
     offer: OwnOffer | None
     challenges: list[Incoming]
     hidden: list[int]
+    called: bool = False
 
 
 class Found(Reply, frozen=True):

@@ -20,6 +20,17 @@ from tests.support.sockets import TIMEOUT
 
 ODD_NAMES = ['<img src=x onerror="alert(1)">', 'O\'Neil & "Co" {name}', "\u202eשלם", "W" * 150]
 
+# Headless Chromium never hides a tab.
+SET_HIDDEN = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+COUNT_NOTES = """
+window.notes = 0;
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (at) { window.notes++; start.call(this, at); };
+"""
+
 
 def player_with(**fields):
     player = new_player()

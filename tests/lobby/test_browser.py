@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from blockfall.lobby import offers
 from blockfall.matches.making import current_match
 from blockfall.models import Match, Offer
-from tests.lobby.scenes import ODD_NAMES, player_with, resign, seeking
+from tests.lobby.scenes import COUNT_NOTES, ODD_NAMES, SET_HIDDEN, player_with, resign, seeking
 from tests.support.browser import assert_accessible
 from tests.support.matches import new_match, new_player, players_of, resigned_match, start
 from tests.support.members import PASSWORD
@@ -14,16 +14,6 @@ from tests.support.waiting import wait_for
 
 GAME = re.compile(r"/games/\d+/$")
 
-# Headless Chromium never hides a tab.
-SET_HIDDEN = """(hidden) => {
-  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-  document.dispatchEvent(new Event("visibilitychange"));
-}"""
-COUNT_NOTES = """
-window.notes = 0;
-const start = OscillatorNode.prototype.start;
-OscillatorNode.prototype.start = function (at) { window.notes++; start.call(this, at); };
-"""
 KEEP_SOCKETS = """
 window.sockets = [];
 window.WebSocket = class extends WebSocket {

@@ -21,7 +21,14 @@ import { Link } from "../net/link.js";
  * @property {boolean} rated
  * @property {number | null} rematch_of
  */
-/** @typedef {{match: number | null, offer: Offer | null, challenges: Challenge[], hidden: number[]}} State */
+/**
+ * @typedef {object} State
+ * @property {number | null} match
+ * @property {Offer | null} offer
+ * @property {Challenge[]} challenges
+ * @property {number[]} hidden
+ * @property {boolean} [called] Whether the match waits for the member to open it.
+ */
 /** @typedef {{type: string} & Record<string, unknown>} Request */
 
 const OFFERING = ["seek", "challenge", "invite", "join", "rematch"];

@@ -62,7 +62,7 @@ export class Notices {
     if (t - this.#drawnAt < EVERY_MS && !match?.end) return;
     this.#drawnAt = t;
     const gameTime = match?.end?.t ?? duel.gameTime(t);
-    setText(this.#parts.time, clockTime(Math.max(gameTime || 0, 0)));
+    setText(this.#parts.time, clockTime(Math.max(gameTime, 0)));
     if (!match?.end) this.#drawDelay(connection);
 
     const left = match && duel.phase(t) === "playing" ? abandonedAt(match) - gameTime : Infinity;

@@ -11,6 +11,8 @@ import { Sound } from "../view/sound.js";
 
 /** A link that is back within this time is not worth a word. */
 const OFFLINE_MS = 2500;
+/** Another of the member's pages may be on its way to the match. It has this long to get there. */
+const CALL_GRACE_MS = 3000;
 
 const words = readWords(/** @type {HTMLTemplateElement} */ (part(notices, "notice-words")).content);
 const own = part(notices, "own-notices");
@@ -20,11 +22,12 @@ const loudness = { volume: 0, muted: true };
 const sound = new Sound(loudness);
 const caller = new Caller(() => sound.play("call"));
 
-/** @type {number | null} The match that this page has asked for and not yet gone to. */
+/** @type {number | null} The match that this page is to go to, once it is shown. */
 let found = null;
 let isAsking = false;
 let isPlaying = document.querySelector('[data-part="duel"].seated') !== null;
 let offlineTimer = 0;
+let callTimer = 0;
 
 /** @param {string} text Empty for none. */
 function showProblem(text) {
@@ -34,7 +37,7 @@ function showProblem(text) {
 }
 
 /** @param {import("../lobby/line.js").State} state */
-function showState({ match, offer, challenges }) {
+function showState({ match, offer, challenges, called }) {
   isAsking = false;
   const gameUrl = address("gameUrl", match ?? 0);
   part(own, "own-game-link").setAttribute("href", gameUrl);
@@ -46,7 +49,19 @@ function showState({ match, offer, challenges }) {
     showProblem(words("missed"));
   }
   if (challengeCards.show(challenges)) caller.call(words("call-challenge"), false);
-  else if (!found && !challenges.length) caller.stop();
+  if (called === false) found = null; // Another page has the game open.
+  callUnlessFound(called === true);
+  if (!found && !called && !challenges.length) caller.stop();
+}
+
+/** @param {boolean} isCalled */
+function callUnlessFound(isCalled) {
+  if (isCalled) {
+    callTimer ||= setTimeout(() => found || caller.call(words("call-found"), true), CALL_GRACE_MS);
+  } else {
+    clearTimeout(callTimer);
+    callTimer = 0;
+  }
 }
 
 /** @param {{status: string, code?: number}} link */

@@ -1,0 +1,34 @@
+"""A match calls its players until they come, however it was made.
+
+The call is read from the match and its seats, so it outlasts a restart and a lost notice.
+"""
+
+from typing import NamedTuple
+
+from blockfall import clock
+from blockfall.models import Match, Seat
+
+
+class Call(NamedTuple):
+    match_id: int
+    # Whether the game has yet to start, and none of the player's pages has it open.
+    is_ringing: bool
+    # When it was made, if by no request of a player's. Then no page is waiting to go to it.
+    unasked_at: int | None
+
+
+def by_player() -> dict[int, Call]:
+    """The call of every player who has an unfinished match, by the player's id."""
+    seats = Seat.objects.filter(engaged=True).order_by()
+    rows = seats.values_list(
+        "player", "match", "leased_until", "match__source", "match__created_at", "match__started_at"
+    )
+    now = clock.now()
+    return {
+        player_id: Call(
+            match_id,
+            is_ringing=not started_at and not (held_until and held_until > now),
+            unasked_at=clock.to_ms(made_at) if source == Match.Source.CODE else None,
+        )
+        for player_id, match_id, held_until, source, made_at, started_at in rows
+    }

@@ -1,0 +1,51 @@
+"""Who may play, and whom. Offers, pairing and `make_match` all ask here."""
+
+from django.utils.translation import gettext as _
+
+from blockfall.matches.terms import Terms
+from blockfall.models import Block, Player, Seat
+
+
+class CannotPlayError(Exception):
+    """A player cannot be given this match. The text says why, in words fit to show them."""
+
+    def __init__(self, player: Player, explanation: str) -> None:
+        super().__init__(explanation)
+        self.player = player
+
+
+class CannotMeetError(CannotPlayError):
+    """The player may play, but not this opponent."""
+
+
+def why_barred(player: Player, terms: Terms) -> str:
+    """Why the account may have no game on these terms; empty if it may. Makes no query."""
+    if player.closed_at:
+        return _("This account is closed.")
+    if player.is_suspended:
+        return _("This account is suspended from play.")
+    if terms.rated and (player.is_cheat or not player.is_member):
+        return _("This account cannot play rated games.")
+    return ""
+
+
+def check_player(player: Player, terms: Terms) -> None:
+    """Raise `CannotPlayError` unless the player could begin such a game now."""
+    if reason := why_barred(player, terms):
+        raise CannotPlayError(player, reason)
+    if Seat.objects.filter(player=player, engaged=True).exists():
+        raise CannotPlayError(player, _("This account is in a game already."))
+
+
+def check_opponent(player: Player, opponent: Player, terms: Terms) -> None:
+    """Raise `CannotMeetError` unless the player may have this opponent, once both are free."""
+    if opponent == player:
+        raise CannotMeetError(player, _("You cannot play against yourself."))
+    if terms.rated and not opponent.is_member:
+        raise CannotMeetError(player, _("Bots play casual games only."))
+    blockers = set(Block.objects.between(player, opponent).values_list("player", flat=True))
+    if player.pk in blockers:
+        raise CannotMeetError(player, _("You have blocked this player."))
+    # One answer for all of these, which are the opponent's own business.
+    if blockers or why_barred(opponent, terms):
+        raise CannotMeetError(player, _("This player is not available for that game."))

@@ -1,0 +1,16 @@
+from dataclasses import dataclass
+
+from blockfall.models import Match
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """What kind of game a match is, and where it came from."""
+
+    rated: bool
+    source: Match.Source = Match.Source.CODE
+    rematch_of_id: int | None = None
+
+    @classmethod
+    def for_rematch(cls, match: Match) -> "Terms":
+        return cls(rated=match.rated, source=Match.Source.REMATCH, rematch_of_id=match.pk)
