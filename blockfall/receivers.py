@@ -6,25 +6,41 @@ from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.signals import user_logged_out
-from django.db.models.signals import pre_delete
+from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from blockfall.live import access
-from blockfall.players import closing
+from blockfall.players import closing, signing_out
+
+_ONLY_A_LOGIN = frozenset(["last_login"])
 
 
 @receiver(user_logged_out)
 def close_sockets(request: HttpRequest, user: AbstractBaseUser | None, **kwargs: Any) -> None:
     if user is not None and request.session.session_key:
-        access.end_session(user, request.session.session_key)
+        signing_out.session_ended(user, request.session.session_key)
+
+
+def before_saving(instance: Any, update_fields: Any, raw: bool, using: str, **kwargs: Any) -> None:
+    if raw or instance.pk is None or update_fields == _ONLY_A_LOGIN:
+        return
+    if before := type(instance)._base_manager.using(using).filter(pk=instance.pk).first():
+        instance._blockfall_is_signed_out = signing_out.ends_sessions(before, instance)
+
+
+def after_saving(instance: AbstractBaseUser, **kwargs: Any) -> None:
+    is_signed_out = vars(instance).pop("_blockfall_is_signed_out", None)
+    if is_signed_out is not None:
+        signing_out.user_changed(instance, is_signed_out=is_signed_out)
 
 
 def close_player(instance: AbstractBaseUser, **kwargs: Any) -> None:
     closing.close_player_of(instance)
 
 
-# A proxy of the user model sends the signal under its own name.
+# A proxy of the user model sends the signals under its own name.
 for model in apps.get_models():
     if model._meta.concrete_model is get_user_model()._meta.concrete_model:
+        pre_save.connect(before_saving, sender=model)
+        post_save.connect(after_saving, sender=model)
         pre_delete.connect(close_player, sender=model)

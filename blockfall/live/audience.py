@@ -11,7 +11,7 @@ from blockfall.rules.events import SEATS
 
 
 class Socket(Protocol):
-    """Neither method waits, so a slow reader holds up nobody."""
+    """Neither `deliver` nor `shut` waits, so a slow reader holds up nobody."""
 
     token: str
     seat: int | None
@@ -21,6 +21,8 @@ class Socket(Protocol):
     def deliver(self, text: str) -> None: ...
 
     def shut(self, code: CloseCode) -> None: ...
+
+    async def confirm_access(self) -> bool: ...
 
 
 class Audience:

@@ -22,7 +22,7 @@ from blockfall.protocol.closing import CloseCode
 
 logger = logging.getLogger(__name__)
 
-# A notice ends a socket's rights at once. This catches a lost notice, and a changed password.
+# A notice ends a socket's rights at once. This catches a lost notice.
 RECHECK_SECONDS = 30
 
 _places = Places()
@@ -82,6 +82,14 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         self.deliver(f'{{"type":"limit","limit":"{limit}"}}')
         self.shut(CloseCode.OVER_LIMIT)
 
+    async def confirm_access(self) -> bool:
+        """Ask the database, and close if access is lost. For acts too weighty to trust a notice."""
+        if self.player and (player := await query(self._handshake.confirm, self.player)):
+            self.player = player
+            return True
+        self.shut(CloseCode.SIGNED_OUT)
+        return False
+
     def run_while_open(self, work: Coroutine[None, None, None]) -> None:
         self.cleanup.callback(asyncio.create_task(work).cancel)
 
@@ -105,6 +113,8 @@ class GuardedConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         self._handshake = Handshake(self.scope)
+        prefix = self._handshake.socket_prefix
+        self.token = prefix + self.token[len(prefix) :]
         self._take_place("SOCKETS_AN_ADDRESS", self._handshake.address)
         try:
             self.parameters = self._handshake.parameters
@@ -172,13 +182,5 @@ class GuardedConsumer(AsyncWebsocketConsumer):
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._recheck.wait(), RECHECK_SECONDS)
             self._recheck.clear()
-            try:
-                player = await query(self._handshake.identify)
-            except PermissionDenied:
-                player = None
-            except Error:
-                continue  # An outage signs nobody out.
-            if player != self.player:
-                self.shut(CloseCode.SIGNED_OUT)
-            else:
-                self.player = player
+            with suppress(Error):  # An outage signs nobody out.
+                await self.confirm_access()

@@ -25,6 +25,11 @@ class Handshake:
         self._request = ASGIRequest({**scope, "method": "GET"}, BytesIO())
         self._session_key = self._request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
         self.session_mark = access.session_mark(self._session_key)
+        # Other schemes are a proxy's business, as on a staging site behind a password.
+        scheme, _, token = self._request.headers.get("Authorization", "").partition(" ")
+        self._bearer = token.strip() if scheme.lower() == "bearer" else None
+        mark = self.session_mark if self._bearer is None else tokens.digest_of(self._bearer)
+        self.socket_prefix = access.socket_prefix(mark)
 
     @property
     def parameters(self) -> QueryDict:
@@ -47,20 +52,27 @@ class Handshake:
 
     def identify(self) -> Player | None:
         """The player, or None for a visitor. Raises `PermissionDenied`."""
-        # Other schemes are a proxy's business, as on a staging site behind a password.
-        scheme, _, token = self._request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() == "bearer":
+        if self._bearer is not None:
             # No page can make a browser send this header, so the origin does not matter.
-            if player := tokens.bearer_of(token.strip()):
+            if player := tokens.bearer_of(self._bearer):
                 return player
             raise PermissionDenied
         self._check_origin()
-        if not self._session_key:
+        return Player.objects.signed_in(self._user()) if self._session_key else None
+
+    def confirm(self, player: Player) -> Player | None:
+        """The player as stored at present, or None if this socket has lost its access to them."""
+        if self._bearer is not None:
+            return tokens.bearer_of(self._bearer)
+        if not (user := self._user()).is_authenticated:
             return None
-        store = import_module(settings.SESSION_ENGINE).SessionStore
-        self._request.session = store(self._session_key)
-        user = auth.get_user(self._request)
-        return Player.objects.for_user(user) if user.is_authenticated else None
+        same = Player.objects.filter(pk=player.pk, user_id=user.pk, closed_at=player.closed_at)
+        return same.first()
+
+    def _user(self) -> Any:
+        stored = import_module(settings.SESSION_ENGINE).SessionStore(self._session_key)
+        self._request.session = access.SessionCopy(stored.items())  # type: ignore[assignment]
+        return auth.get_user(self._request)
 
     def _check_origin(self) -> None:
         """Any site's page can open a socket here, and the browser will add the member's cookie."""

@@ -139,6 +139,9 @@ class Room:
         await self._run_clock(now)
         if socket not in self.table.audience:
             return  # It lost its seat, or the game is over; either way it has been told.
+        is_weighty = isinstance(action, requests.Ready | requests.Resign)
+        if is_weighty and not await socket.confirm_access():
+            return
         try:
             if isinstance(action, requests.Tell):
                 told = judging.judge_pose(self.table.duel, seat, action, now)

@@ -86,6 +86,8 @@ class LobbyConsumer(GuardedConsumer):
             return
         self.actions += 1
         try:
+            if not await self.confirm_access():
+                return
             match = await query(_act, self.player, self.token, request)
         except offers.RefusedError as refusal:
             self._refuse(request, refusal.code, str(refusal))

@@ -1,4 +1,5 @@
 """Who plays: profiles, the search by name, and the closing of an account.
 
-The ways in are `figures`, for what a player's games add up to, and `closing.close_account`.
+The ways in are `figures`, for what a player's games add up to, `closing.close_account`, and
+`signing_out`, for when access ends.
 """

@@ -12,7 +12,7 @@ from django.db.models import Model
 from blockfall import clock, signals
 from blockfall.conf import config
 from blockfall.live import access
-from blockfall.lobby import blocks
+from blockfall.lobby import blocks, offers
 from blockfall.matches import interventions
 from blockfall.models import Player
 
@@ -29,8 +29,11 @@ def close_account(user: AbstractBaseUser) -> None:
 
 
 def close_player_of(user: Model) -> None:
-    player = Player.objects.filter(user_id=user.pk, closed_at=None).first()
+    player = Player.objects.filter(user_id=user.pk).first()
     if player is None:
+        return
+    if player.closed_at:  # Under a sanction it kept its user, who may have sockets.
+        access.recheck_sockets(player)
         return
     interventions.resign_current_match(player)
     with transaction.atomic():
@@ -46,6 +49,7 @@ def close_player_of(user: Model) -> None:
         # A match may have been made between the resignation and the lock. None can be now.
         transaction.on_commit(lambda: interventions.resign_current_match(player))
         blocks.forget(player)
+        offers.withdraw(player)
         access.recheck_sockets(player)
         signals.send_on_commit(signals.player_closed, Player, player=player)
     logger.info("Player %d closed", player.pk)

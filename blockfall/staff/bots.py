@@ -8,6 +8,7 @@ from blockfall import clock
 from blockfall.live import access
 from blockfall.live.tokens import BOT_PREFIX, digest_of
 from blockfall.models import BotToken, Player
+from blockfall.players import signing_out
 
 HINT_LENGTH = len(BOT_PREFIX) + 4
 
@@ -39,5 +40,6 @@ def revoke(row: BotToken) -> bool:
     """End the token, and close the sockets that it opened. False if it had ended already."""
     if not BotToken.objects.filter(pk=row.pk, revoked_at=None).update(revoked_at=clock.now()):
         return False
+    signing_out.withdraw_offer(row.player, row.digest)
     access.recheck_sockets(row.player)
     return True

@@ -8,7 +8,6 @@ import pytest
 from redis import Redis
 
 from blockfall import clock as app_clock
-from blockfall.live import access
 from blockfall.matches import sweeping
 from blockfall.models import Heartbeat, LogEntry, RatingChange
 from blockfall.rules.pieces import Pose
@@ -115,7 +114,6 @@ def test_a_changed_password_ends_the_sockets_rights(match, sit, settings, redis_
     player = players_of(match)[0]
     player.user.set_password("something else")
     player.user.save()
-    access.recheck_sockets(player)
     assert socket.close_code() == 4401
 
 
