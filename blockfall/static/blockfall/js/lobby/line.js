@@ -63,6 +63,11 @@ export class Line {
     return this.#link.status;
   }
 
+  /** Whether this page has an offer out, or will make one once it has a connection. */
+  get isWaiting() {
+    return this.status !== "closed" && (this.#wish ?? this.#unsent) !== null;
+  }
+
   connect() {
     this.#link.connect();
   }

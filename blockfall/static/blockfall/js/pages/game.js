@@ -5,6 +5,7 @@ import { watchGamepads } from "../input/gamepad.js";
 import { showKeys } from "../input/labels.js";
 import { socketAt } from "../net/link.js";
 import { part } from "../view/elements.js";
+import { keepAwake } from "../view/wake-lock.js";
 import { offerMute, storedSettings } from "./controls-store.js";
 import { Connection } from "./game-link.js";
 import { Screen } from "./game-screen.js";
@@ -28,6 +29,7 @@ let framesUntil = Infinity;
 function step(t) {
   duel.advance(t);
   screen.draw(connection, t);
+  keepAwake("duel", link.status !== "closed");
 }
 
 /** @param {number} t */

@@ -8,6 +8,7 @@ import { address, line, notices } from "../lobby/page-line.js";
 import { CLOSE } from "../net/link.js";
 import { part, readWords, setShown, setText } from "../view/elements.js";
 import { Sound } from "../view/sound.js";
+import { keepAwake } from "../view/wake-lock.js";
 
 /** A link that is back within this time is not worth a word. */
 const OFFLINE_MS = 2500;
@@ -94,6 +95,7 @@ function reconnect() {
 
 line.on("hello", ({ controls }) => Object.assign(loudness, loadSettings(controls)));
 line.on("state", showState);
+for (const type of ["state", "status"]) line.on(type, () => keepAwake("offer", line.isWaiting));
 line.on("status", showStatus);
 line.on("error", ({ detail }) => showProblem(detail));
 line.on("found", ({ match }) => {

@@ -6,6 +6,7 @@ import { announce } from "../view/announcer.js";
 import { Board } from "../view/board.js";
 import { part, readWords, setShown, setText } from "../view/elements.js";
 import { Sound } from "../view/sound.js";
+import { keepAwake } from "../view/wake-lock.js";
 
 /** @typedef {import("../solo/game.js").SoloGame} SoloGame */
 
@@ -74,6 +75,7 @@ export class SoloScreen {
   #enter(phase, { score, level, player: { rows } }) {
     const root = this.#root;
     root.dataset.phase = phase;
+    keepAwake("solo", phase === "playing");
     setShown(part(root, "paused"), phase === "paused");
     setShown(part(root, "over"), phase === "over");
     part(root, "pause").ariaPressed = String(phase === "paused");

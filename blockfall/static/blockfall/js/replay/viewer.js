@@ -4,6 +4,7 @@ import { SEATS } from "../rules/events.js";
 import { level } from "../rules/timing.js";
 import { Board } from "../view/board.js";
 import { part, readWords, setText } from "../view/elements.js";
+import { keepAwake } from "../view/wake-lock.js";
 import { drawChart } from "./chart.js";
 import { Controls } from "./controls.js";
 import { Log } from "./log.js";
@@ -59,6 +60,7 @@ export class Viewer {
 
   close() {
     this.#closing.abort();
+    keepAwake(this, false);
   }
 
   /** @param {import("./timeline.js").Moment} moment */
@@ -81,6 +83,7 @@ export class Viewer {
     const before = this.#playback.moment.count;
     this.#playback.advance(Math.min(Math.max(0, now - this.#frameAt), LONGEST_FRAME_MS));
     const { moment, isPlaying } = this.#playback;
+    keepAwake(this, isPlaying);
     // Locks flash when they are played or stepped through, not when a jump passes over them.
     const isStep = before > this.#shown && before <= this.#shown + 2;
     for (let index = isStep ? this.#shown : before; index < moment.count; index++) {
