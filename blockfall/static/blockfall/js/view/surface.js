@@ -24,6 +24,11 @@ export class Surface {
       this.#resize(entry);
       resized();
     });
+    // A browser may drop its canvases, as when its graphics process dies. They come back blank.
+    canvas.addEventListener("contextrestored", () => {
+      this.#forget();
+      resized();
+    });
     try {
       observer.observe(canvas, { box: "device-pixel-content-box" });
     } catch {
@@ -42,6 +47,10 @@ export class Surface {
     this.canvas.height = isTrue ? exact.blockSize : height;
     this.scaleX = this.canvas.width / this.columns;
     this.scaleY = this.canvas.height / this.rows;
+    this.#forget();
+  }
+
+  #forget() {
     this.#shown = null;
     this.#colour = "";
     this.#alpha = 1;
