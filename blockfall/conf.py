@@ -16,6 +16,7 @@ class Config:
     PROXY_COUNT: int = 0
     METRICS_TOKEN: str = ""
     CLOSING_DELETES_USER: bool = False
+    QUERY_SECONDS: int = 0
 
     MESSAGE_BYTES: int = 4096
     MESSAGES_A_SECOND: int = 40

@@ -1,8 +1,17 @@
-from celery import current_app, shared_task
+from typing import Any
 
+from celery import current_app, shared_task
+from celery.signals import worker_init
+
+from blockfall import timeouts
 from blockfall.ladder.rebuild import queueing
 from blockfall.matches import sweeping
 from blockfall.staff import screening
+
+
+@worker_init.connect
+def _enforce_timeouts(**kwargs: Any) -> None:
+    timeouts.enforce()
 
 
 @shared_task(name="blockfall.sweep", ignore_result=True)

@@ -7,11 +7,12 @@ from urllib.parse import urlsplit
 
 import environ
 from csp.constants import NONE, SELF
-from django.core.exceptions import ImproperlyConfigured
 
 from blockfall.conf import Config
+from blockfall.connections import REDIS_OPTIONS, channel_layer
 from blockfall.schedule import BEAT_SCHEDULE, TASK_ROUTES
 from site_config.data_dir import IN_CHECKOUT, PACKAGE_DIR, default_data_dir, kept_secret_key
+from site_config.environment import address, stores, variables
 
 env = environ.Env()
 
@@ -20,19 +21,16 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 # The wheel carries templates/ and static/ inside this package.
 SHELL_DIR = PACKAGE_DIR.parent if IN_CHECKOUT else PACKAGE_DIR
 
-DEBUG = env.bool("BLOCKFALL_DEBUG", False)
+DEBUG = variables.flag("BLOCKFALL_DEBUG")
 SECRET_KEY = env.str("BLOCKFALL_SECRET_KEY", "") or kept_secret_key(DATA_DIR)
 
 # Where the site is reached
 
-PUBLIC_URL = env.str("BLOCKFALL_URL", "").rstrip("/")
-PROXY_COUNT = env.int("BLOCKFALL_PROXY_COUNT", 0)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("BLOCKFALL_HOSTS", default=[])]
+PUBLIC_URL = address.public_url()
+PROXY_COUNT = variables.number("BLOCKFALL_PROXY_COUNT", 0)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *address.further_hosts()]
 if PUBLIC_URL:
-    _public = urlsplit(PUBLIC_URL)
-    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
-        raise ImproperlyConfigured("BLOCKFALL_URL must look like https://blocks.example.org")
-    ALLOWED_HOSTS.append(_public.hostname)
+    ALLOWED_HOSTS.append(address.host_name(urlsplit(PUBLIC_URL).netloc))
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https:"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
@@ -99,45 +97,26 @@ TEMPLATES = [
     }
 ]
 LANGUAGE_CODE = "en"
-TIME_ZONE = env.str("BLOCKFALL_TIME_ZONE", "UTC")
+TIME_ZONE = variables.time_zone("BLOCKFALL_TIME_ZONE")
 
 # Each key can be set by a variable of its name, such as BLOCKFALL_WATCHERS_A_GAME.
 BLOCKFALL: dict[str, Any] = {
-    key: env.get_value(f"BLOCKFALL_{key}", cast=type(default))
+    key: variables.like(f"BLOCKFALL_{key}", default)
     for key, default in asdict(Config()).items()
-    if env.str(f"BLOCKFALL_{key}", "")
+    if variables.text(f"BLOCKFALL_{key}")
 }
 # An account here is for nothing but the game.
 BLOCKFALL.setdefault("CLOSING_DELETES_USER", True)
+BLOCKFALL.setdefault("QUERY_SECONDS", 10)
 
 # Database
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-_database: dict[str, Any] = {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": DATA_DIR / "blockfall.sqlite3",
-}
-if env.str("DATABASE_URL", ""):
-    _database = env.db_url("DATABASE_URL")
-if _database["ENGINE"].endswith("sqlite3"):
-    _database["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
-        # A transaction that only later asks for the write lock fails at once instead of waiting.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-    }
-else:
-    _database["CONN_HEALTH_CHECKS"] = True
-    _database["OPTIONS"] = {
-        "pool": {"min_size": 2, "max_size": env.int("BLOCKFALL_DB_POOL_SIZE", 20), "timeout": 10},
-        "connect_timeout": 5,
-        **_database.get("OPTIONS", {}),
-    }
-DATABASES = {"default": _database}
+DATABASES = {"default": stores.database(DATA_DIR)}
 
 # Redis joins several processes into one site. Without it `serve` runs everything in one.
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = stores.redis_url()
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
@@ -145,12 +124,7 @@ CACHES = {
     }
 }
 if REDIS_URL:
-    CHANNEL_LAYERS = {
-        "default": {
-            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            "CONFIG": {"hosts": [REDIS_URL]},
-        }
-    }
+    CHANNEL_LAYERS = {"default": channel_layer(REDIS_URL)}
     # Login limits are counted here: shared by all processes, and still there when Redis is not.
     CACHES["default"] |= {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
@@ -158,7 +132,7 @@ if REDIS_URL:
     }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.1}
+CELERY_BROKER_TRANSPORT_OPTIONS = {**REDIS_OPTIONS} if REDIS_URL else {"polling_interval": 0.1}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BEAT_SCHEDULE = BEAT_SCHEDULE
@@ -228,8 +202,8 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "blockfall": {"level": env.str("BLOCKFALL_LOG_LEVEL", "INFO").upper()},
-        "site_config": {"level": env.str("BLOCKFALL_LOG_LEVEL", "INFO").upper()},
+        "blockfall": {"level": variables.log_level("BLOCKFALL_LOG_LEVEL")},
+        "site_config": {"level": variables.log_level("BLOCKFALL_LOG_LEVEL")},
         "django": {"handlers": [], "level": "WARNING"},
     },
 }

@@ -15,7 +15,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Max, Q, QuerySet
 
-from blockfall import signals
+from blockfall import signals, timeouts
 from blockfall.ladder.rebuild.comparing import Ladder, WrongChange, WrongStanding
 from blockfall.ladder.rebuild.staging import Stage, open_stage
 from blockfall.models import Match, Player, RatingRebuild, Seat
@@ -40,7 +40,7 @@ class Differences:
 def rebuild(progress: Progress | None = None, *, write: bool = True) -> Differences:
     """Find, and unless told otherwise mend, all that does not follow from the results."""
     while True:
-        with open_stage() as stage:
+        with timeouts.lifted(), open_stage() as stage:
             attempt = _Attempt(stage, write)
             attempt.rate_history(progress)
             if attempt.conclude():

@@ -5,6 +5,7 @@ from urllib.parse import urljoin
 
 from django.core.management.base import BaseCommand
 
+from blockfall import timeouts
 from blockfall.computer.process import ComputerProcess
 from blockfall.management.clients import DEFAULT_URL, root_of, run_until_stopped
 from blockfall.matches.sockets import socket_path
@@ -26,4 +27,5 @@ class Command(BaseCommand):
         roots = [urljoin(root_of(each), socket_path("")) for each in url or [DEFAULT_URL]]
         if hasattr(os, "nice"):
             os.nice(NICENESS)  # On a busy machine, members' games come first.
+        timeouts.enforce()
         run_until_stopped(ComputerProcess(roots).run())

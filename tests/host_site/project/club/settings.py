@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+from blockfall.connections import POSTGRES_OPTIONS, REDIS_OPTIONS, channel_layer
 from blockfall.schedule import BEAT_SCHEDULE, TASK_ROUTES
 
 SECRET_KEY = "for tests only"
@@ -49,18 +50,17 @@ DATABASES["default"]["OPTIONS"] = {
     "init_command": "PRAGMA journal_mode=WAL",
     "timeout": 20,
 }
+if os.environ.get("CLUB_POSTGRES"):
+    DATABASES["default"] = {"ENGINE": "django.db.backends.postgresql", "NAME": "club"}
+    DATABASES["default"] |= {"OPTIONS": POSTGRES_OPTIONS, "CONN_HEALTH_CHECKS": True}
 
 INSTALLED_APPS += ["blockfall"]
 ASGI_APPLICATION = "club.asgi.application"
-BLOCKFALL = {"PLAYER_NAME": "people.names.public_name"}
+BLOCKFALL = {"PLAYER_NAME": "people.names.public_name", "QUERY_SECONDS": 10}
 
-CHANNEL_LAYERS = {
-    "default": {
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL]},
-    }
-}
+CHANNEL_LAYERS = {"default": channel_layer(REDIS_URL)}
 CELERY_BROKER_URL = REDIS_URL
+CELERY_BROKER_TRANSPORT_OPTIONS = {**REDIS_OPTIONS}
 CELERY_BEAT_SCHEDULE = {**BEAT_SCHEDULE}
 CELERY_TASK_ROUTES = {**TASK_ROUTES}
 
