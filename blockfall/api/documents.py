@@ -73,6 +73,7 @@ def _seat_json(seat: Seat, *, is_final: bool) -> JsonObject:
     return {
         "name": seat.player.name,
         "kind": seat.player.kind,
+        "closed": seat.player.closed_at is not None,
         "score": seat.score,
         "totals": totals if is_final else None,
         "rating_change": change and change_json(change),

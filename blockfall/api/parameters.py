@@ -47,6 +47,12 @@ class Games(Before):
     result = _one_of({name: name for name in SCORES}, empty="")
     rated = _one_of({"true": True, "false": False})
     state = _one_of({"finished": True, "live": False})
+    commitment = forms.RegexField(
+        r"\A[0-9a-fA-F]{64}\Z", required=False, error_messages={"invalid": "Must be 64 hex digits."}
+    )
+
+    def clean_commitment(self) -> str | None:
+        return self.cleaned_data["commitment"].lower() or None
 
     def clean(self) -> None:
         for name in ("opponent", "result"):

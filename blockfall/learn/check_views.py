@@ -7,5 +7,5 @@ from blockfall.controls.storage import controls_of
 
 @require_safe
 def check(request: HttpRequest) -> HttpResponse:
-    """The record is checked in the browser, and never uploaded."""
+    """The file is checked in the browser, which asks the API for the site's own record."""
     return render(request, "blockfall/learn/check.html", {"controls": controls_of(request.user)})

@@ -19,12 +19,14 @@ def match_ids(
     rated: bool | None = None,
     finished: bool | None = None,
     before: int | None = None,
+    commitment: str | None = None,
 ) -> QuerySet[Any, int]:
     """The ids of the matches that fit. `opponent` and `result` are as `player` sees them."""
     wanted = {
         "rated": rated,
         "due_at__isnull": finished,
         "id__lt": before,
+        "commitment": commitment,
         "annulled": False if result or rated else None,
         "seats__player": opponent,
     }

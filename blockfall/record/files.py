@@ -1,6 +1,5 @@
 """Gets the JSON out of a file as people really save it, or says what kind of file it is."""
 
-import codecs
 import json
 import re
 from typing import NoReturn
@@ -9,7 +8,10 @@ from blockfall.record.problems import MalformedError, Problem
 from blockfall.record.writing import FORMAT
 
 MAX_BYTES = 1024 * 1024
-SEVERAL_RECORDS = "The file is a list of records; save one game in a file of its own."
+SEVERAL_RECORDS = (
+    "The file is a list of records, but not a games download as the site gives it; "
+    "save one game in a file of its own."
+)
 
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?', re.DOTALL)
 # What editors and shells leave around a text: space, byte order marks, NUL and Ctrl-Z.
@@ -19,35 +21,29 @@ _PADDING = " \t\r\n\ufeff\x00\x1a"
 def read_file(content: bytes) -> object:
     """The JSON in a file, in any Unicode encoding, with or without a byte order mark."""
     if len(content) > MAX_BYTES:
-        too_large = "The file is over 1 MB, which is more than any game record."
+        too_large = "The file is over 1 MB, and is neither a game record nor a games download."
         raise MalformedError(Problem.TOO_LARGE, too_large)
-    # Only names can hold anything but ASCII, so a legacy encoding changes no verdict.
-    text = content.decode(_encoding(content), errors="replace")
+    return parse(decode(content))
+
+
+def decode(content: bytes) -> str:
+    return content.decode(json.detect_encoding(content), errors="replace")
+
+
+def parse(text: str, first_line: int = 1) -> object:
+    """`first_line` is where `text` begins in its file."""
     try:
         # JSON has one kind of number. Reading all as doubles agrees with the check in the browser.
         return json.loads(text.strip(_PADDING), parse_int=float, parse_constant=_refuse_constant)
     except (RecursionError, ValueError) as error:
-        raise _diagnose(text, error) from None
-
-
-def _encoding(content: bytes) -> str:
-    """A record starts with ASCII or a byte order mark, so the zeros at its start tell."""
-    if content[:2] == b"\0\0":
-        return "utf-32-be"
-    if content[2:4] == b"\0\0":
-        return "utf-32-le"
-    if content.startswith((b"\0", codecs.BOM_UTF16_BE)):
-        return "utf-16-be"
-    if content[1:2] == b"\0" or content.startswith(codecs.BOM_UTF16_LE):
-        return "utf-16-le"
-    return "utf-8"
+        raise _diagnose(text, error, first_line) from None
 
 
 def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(f"it has {name}")
 
 
-def _diagnose(padded: str, error: Exception) -> MalformedError:
+def _diagnose(padded: str, error: Exception, first_line: int) -> MalformedError:
     if not (text := padded.strip(_PADDING)):
         return MalformedError(Problem.EMPTY, "The file is empty.")
     if re.match(r"<(!doctype )?html", text, re.IGNORECASE):
@@ -56,7 +52,8 @@ def _diagnose(padded: str, error: Exception) -> MalformedError:
     if not re.match(r"(\[[ \t\r\n]*)?\{", text):
         if f'"{FORMAT}"' in text:
             return MalformedError(Problem.TEXT_BEFORE, "The file has text before the record's {.")
-        return MalformedError(Problem.NOT_JSON, "The file is not a game record in JSON.")
+        advice = "If it is compressed, unpack it first."
+        return MalformedError(Problem.NOT_JSON, f"The file is not a game record in JSON. {advice}")
     structure = _STRING.sub("", text)
     if sum(map(structure.count, "{[")) > sum(map(structure.count, "}]")):
         return MalformedError(Problem.CUT_OFF, "The file is cut off before the end of the record.")
@@ -64,6 +61,6 @@ def _diagnose(padded: str, error: Exception) -> MalformedError:
         return MalformedError(Problem.SEVERAL_RECORDS, SEVERAL_RECORDS)
     cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
     if isinstance(error, json.JSONDecodeError):
-        line = padded[: padded.index(text[0])].count("\n") + error.lineno
+        line = first_line - 1 + padded[: padded.index(text[0])].count("\n") + error.lineno
         cause = f"see line {line}, column {error.colno}"
     return MalformedError(Problem.BAD_JSON, f"The file is not valid JSON: {cause}.")

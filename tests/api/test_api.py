@@ -4,6 +4,7 @@ import re
 import pytest
 from django.test import Client
 
+from blockfall.models import Match
 from blockfall.players.closing import close_account
 from tests.players.people import ODD_NAMES, rated_player, renamed
 from tests.support.games import Style, random_game
@@ -64,6 +65,8 @@ def test_games_are_filtered_across_pages(client):
         "player=Ada&opponent=Bo&state=finished": [c, b, a],
         "player=Ada&result=loss": [lost],
         f"before={c}": [b, a],
+        f"commitment={Match.objects.get(pk=b).commitment.upper()}": [b],
+        f"commitment={'0' * 64}": [],
     }.items():
         assert game_ids(client, query) == expected, query
 
@@ -118,6 +121,7 @@ def test_a_name_comes_back_as_it_is(client, name):
         ("games/?before=soon", 400, "before: Enter a whole number"),
         (f"games/?before={2**63}", 400, "before:"),
         ("games/?rated=yes", 400, "true, false"),
+        ("games/?commitment=abc", 400, "64 hex digits"),
         ("games/?result=win", 400, "Needs `player`"),
         ("games/?playr=Ada", 400, "playr: No such parameter"),
         ("games/?player=%00", 400, "player:"),

@@ -3,11 +3,12 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from blockfall.matches.records import record_of
 from blockfall.models import LogEntry
 from blockfall.record.files import MAX_BYTES
 from tests.matches.stored import stored_game
 from tests.support.browser import assert_accessible
-from tests.support.conformance import EXPECTED, FOLDER, conformance_record
+from tests.support.conformance import EXPECTED, FOLDER
 
 ODD_NAMES = ['<img src=x onerror="x()">{loser}\'&amp;', "שלום" + "W" * 146]
 FINAL_PIECES = [str(seat["pieces"]) for seat in EXPECTED["valid-one-walks-away.json"]["players"]]
@@ -147,7 +148,7 @@ def test_a_picked_file_is_checked_and_replayed(open_page, walkover):
         ((FOLDER / "invalid-sealed-cavity.json").read_bytes(), "at event 22"),
         ((FOLDER / "invalid-wrong-commitment.json").read_bytes(), "not the SHA-256 of the seed"),
         (deep.replace('"NEST"', "[" * 50_000 + "]" * 50_000).encode(), "“t” has a value"),
-        (json.dumps(conformance_record("valid-forfeit")).encode(), "This game checks out"),
+        (json.dumps(record_of(stored_game("forfeit"))).encode(), "This game checks out"),
     ]:
         pick(page, content)
         expect(verdict).to_contain_text(cause)

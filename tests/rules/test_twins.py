@@ -55,6 +55,7 @@ def test_the_same_resting_poses_are_out_of_reach():
 
 def test_the_figures_are_the_same():
     names = ["rules/timing", "rules/garbage", "rules/moves", "rules/player", "record/files"]
+    names += ["record/downloads"]
     for name, constants in zip(names, ask_javascript("constants", names), strict=True):
         module = import_module(f"blockfall.{name.replace('/', '.')}")
         assert constants

@@ -1,6 +1,11 @@
 // Answers questions from the Python tests with the JavaScript rules: JSON in, JSON out.
 
 import { text } from "node:stream/consumers";
+import {
+  gamesIn,
+  isDownload,
+  verifyGame,
+} from "../../blockfall/static/blockfall/js/record/downloads.js";
 import { verify, verifyFile } from "../../blockfall/static/blockfall/js/record/verifying.js";
 import {
   isLegalPlacement,
@@ -8,14 +13,20 @@ import {
 } from "../../blockfall/static/blockfall/js/rules/moves.js";
 import { checksum } from "../../blockfall/static/blockfall/js/rules/stack.js";
 
+function asJson(verdict) {
+  if (!verdict.valid) return { valid: false, event: verdict.event, code: verdict.code };
+  const players = verdict.games
+    .at(-1)
+    .players.map(({ pieces, rows, sent, stack }) => ({ pieces, rows, sent, stack }));
+  return { valid: true, result: verdict.record.result, players };
+}
+
 const QUESTIONS = {
-  verdict(base64) {
-    const verdict = verifyFile(Buffer.from(base64, "base64"));
-    if (!verdict.valid) return { valid: false, event: verdict.event, code: verdict.code };
-    const players = verdict.games
-      .at(-1)
-      .players.map(({ pieces, rows, sent, stack }) => ({ pieces, rows, sent, stack }));
-    return { valid: true, result: verdict.record.result, players };
+  verdict: (base64) => asJson(verifyFile(Buffer.from(base64, "base64"))),
+
+  download(base64) {
+    const content = Buffer.from(base64, "base64");
+    return isDownload(content) ? gamesIn(content).map(verifyGame).map(asJson) : null;
   },
 
   states: (record) =>

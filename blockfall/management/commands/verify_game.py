@@ -3,11 +3,13 @@
 import json
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from django.core.management.base import BaseCommand
 
+from blockfall.record.downloads import MAX_DOWNLOAD_BYTES, is_download, verify_download
 from blockfall.record.files import MAX_BYTES
 from blockfall.record.problems import Problem
 from blockfall.record.verifying import Invalid, Valid, Verdict, verify_file
@@ -17,33 +19,44 @@ STANDARD_INPUT = "-"
 
 class Command(BaseCommand):
     help = (
-        "Check game records against the rules. Prints one JSON verdict a line, in the order of "
-        "the files, and exits with status 1 unless all are valid."
+        "Check game records against the rules. Prints one JSON verdict for each game, in order, "
+        "and exits with status 1 unless all are valid. Valid means that the moves are lawful and "
+        "allow the result. It does not show who played, or that any site has such a game: the "
+        "site's /check/ page compares a record with the site's own."
     )
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "files", nargs="+", metavar="FILE", help="a game's record.json, or - for standard input"
+            "files",
+            nargs="+",
+            metavar="FILE",
+            help="a game's record.json, a member's games download, or - for standard input",
         )
 
     def handle(self, *args: Any, files: list[str], **options: Any) -> None:
         all_valid = True
         for name in files:
-            verdict = _verdict(name)
-            all_valid &= isinstance(verdict, Valid)
-            self.stdout.write(json.dumps(verdict.as_json()))
+            for verdict in _verdicts(name):
+                all_valid &= isinstance(verdict, Valid)
+                self.stdout.write(json.dumps(verdict.as_json()))
         if not all_valid:
             sys.exit(1)
 
 
-def _verdict(name: str) -> Verdict:
-    enough = MAX_BYTES + 1  # To tell that a file is too large.
+def _verdicts(name: str) -> Iterable[Verdict]:
     if name == STANDARD_INPUT:
-        return verify_file(sys.stdin.buffer.read(enough))
+        return _verdicts_on(sys.stdin.buffer)
     try:
         with Path(name).open("rb") as file:
-            content = file.read(enough)
+            return _verdicts_on(file)
     except OSError as error:
-        return Invalid(Problem.UNREADABLE, f"{name} cannot be read: {error.strerror}.")
-    return verify_file(content)
+        return [Invalid(Problem.UNREADABLE, f"{name} cannot be read: {error.strerror}.")]
+
+
+def _verdicts_on(file: BinaryIO) -> Iterable[Verdict]:
+    # A byte past a limit is enough to tell that the file is too large.
+    start = file.read(MAX_BYTES + 1)
+    if is_download(start):
+        return verify_download(start + file.read(MAX_DOWNLOAD_BYTES + 1 - len(start)))
+    return [verify_file(start)]

@@ -1,41 +1,90 @@
-/** Checks a record file that the visitor picks or drops, and plays it back. Nothing is uploaded. */
+/** Checks a file that the visitor picks or drops, and plays it back. The file is not uploaded. */
 
+import { gamesIn, isDownload, MAX_DOWNLOAD_BYTES } from "../record/downloads.js";
 import { MAX_BYTES } from "../record/files.js";
 import { MalformedError } from "../record/problems.js";
 import { invalid, verifyFile } from "../record/verifying.js";
-import { showReport } from "../replay/report.js";
+import { GameList } from "../replay/game-list.js";
+import { lookUp } from "../replay/lookup.js";
+import { showReport, toneOf } from "../replay/report.js";
 import { Viewer } from "../replay/viewer.js";
-import { part, setText } from "../view/elements.js";
+import { part, setShown, setText } from "../view/elements.js";
 import { storedSettings } from "./controls-store.js";
 
+/** @typedef {import("../record/verifying.js").Verdict} Verdict */
+/** @typedef {import("../replay/lookup.js").Lookup} Lookup */
+
 const picker = /** @type {HTMLInputElement} */ (part(document, "picker"));
-const blank = /** @type {HTMLTemplateElement} */ (part(document, "blank-viewer"));
 const replay = part(document, "replay");
+const report = part(document, "report");
+// A site's own copy of the template may name no address.
+const gamesUrl = picker.dataset.gamesUrl ?? "../api/games/";
 
 /** @type {Viewer | null} */
 let viewer = null;
+/** @type {GameList | null} */
+let list = null;
 /** @type {File | null} */
 let latest = null;
 
 /** @param {File} file */
 async function check(file) {
   latest = file;
-  const verdict = await file
-    .slice(0, MAX_BYTES + 1)
-    .arrayBuffer()
-    .then(
-      (content) => verifyFile(new Uint8Array(content)),
-      () => invalid(new MalformedError("unreadable")),
-    );
-  if (file !== latest) return;
+  // Nothing that was said of the file before may stand beside this one's name.
+  list?.close();
+  document.querySelector('[data-part="download"]')?.remove();
+  closeViewer();
+  setShown(report, false);
   setText(part(document, "file-name"), file.name);
-  showReport(part(document, "report"), verdict);
-  viewer?.close();
-  replay.replaceChildren();
+  const found = await read(file).catch(() => invalid(new MalformedError("unreadable")));
+  if (file !== latest) return;
+  if (Array.isArray(found)) {
+    report.before(copyOf("blank-download"));
+    list = new GameList(part(document, "download"), found, askSite, show);
+    return;
+  }
+  show(found, { status: "pending" });
+  const lookup = await askSite(found);
+  if (file === latest) show(found, lookup);
+}
+
+/**
+ * The verdict on a record, or the games of a download.
+ * @param {File} file
+ */
+async function read(file) {
+  const start = new Uint8Array(await file.slice(0, MAX_BYTES + 1).arrayBuffer());
+  if (!isDownload(start)) return verifyFile(start);
+  if (file.size > MAX_DOWNLOAD_BYTES) return invalid(new MalformedError("too_large"));
+  return gamesIn(new Uint8Array(await file.arrayBuffer()));
+}
+
+/** @type {(verdict: Verdict) => Promise<Lookup>} */
+async function askSite(verdict) {
+  return verdict.valid ? lookUp(gamesUrl, verdict.record) : { status: "unknown" };
+}
+
+/** @type {(verdict: Verdict, lookup: Lookup) => void} */
+function show(verdict, lookup) {
+  setShown(report, true);
+  showReport(report, verdict, lookup);
+  closeViewer();
+  if (lookup.status === "pending" || toneOf(verdict, lookup) === "error") return;
   if (verdict.valid && verdict.record.startedAt) {
-    replay.append(document.importNode(blank.content, true));
+    replay.append(copyOf("blank-viewer"));
     viewer = new Viewer(part(replay, "viewer"), verdict, storedSettings());
   }
+}
+
+function closeViewer() {
+  viewer?.close();
+  replay.replaceChildren();
+}
+
+/** @param {string} template */
+function copyOf(template) {
+  const { content } = /** @type {HTMLTemplateElement} */ (part(document, template));
+  return document.importNode(content, true);
 }
 
 picker.addEventListener("change", () => {

@@ -9,7 +9,10 @@ import { storedSettings } from "./controls-store.js";
 
 const check = () => verify(JSON.parse(document.getElementById("record")?.textContent ?? "null"));
 const report = part(document, "report");
-part(document, "check").addEventListener("click", () => showReport(report, check()));
+const button = part(document, "check");
+// The record came with the page, so it is the site's own.
+const status = "annulled" in button.dataset ? "annulled" : "same";
+button.addEventListener("click", () => showReport(report, check(), { status }));
 
 const verdict = check();
 if (!verdict.valid) {

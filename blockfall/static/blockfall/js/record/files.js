@@ -16,38 +16,45 @@ const PADDING = " \t\r\n\ufeff\x00\x1a";
  */
 export function readFile(content) {
   if (content.length > MAX_BYTES) throw new MalformedError("too_large");
-  const text = strip(decode(content));
+  return parse(decode(content));
+}
+
+/**
+ * `TextDecoder` has to be told the encoding, so it is told what Python's `json` would find.
+ * @param {Uint8Array} content
+ */
+export function decode(content) {
+  const start = String.fromCharCode(...content.subarray(0, 4));
+  if (/^(\0\0|\xff\xfe\0\0|[^\0]\0\0\0)/.test(start)) return decodeUtf32(content);
+  if (/^(\xfe\xff|\0)/.test(start)) return new TextDecoder("utf-16be").decode(content);
+  return new TextDecoder(/^(\xff\xfe|[^\0]\0)/.test(start) ? "utf-16le" : "utf-8").decode(content);
+}
+
+/**
+ * The one encoding of JSON that `TextDecoder` lacks.
+ * @param {Uint8Array} content
+ */
+function decodeUtf32(content) {
+  const view = new DataView(content.buffer, content.byteOffset, content.byteLength);
+  let text = "";
+  for (let at = 0; at < content.length; at += 4) {
+    const point = at + 4 <= content.length ? view.getUint32(at, content[0] !== 0) : Infinity;
+    text += point <= 0x10ffff ? String.fromCodePoint(point) : "\ufffd";
+  }
+  return text;
+}
+
+/**
+ * @param {string} padded
+ * @returns {unknown}
+ */
+export function parse(padded) {
+  const text = strip(padded);
   try {
     return JSON.parse(text);
   } catch {
     throw new MalformedError(diagnose(text));
   }
-}
-
-/** @param {Uint8Array} content */
-function decode(content) {
-  // A record starts with ASCII or a byte order mark, so the zeros at its start tell the encoding.
-  const [a, b, c, d] = content;
-  if (a === 0 && b === 0) return decodeUtf32(content, false);
-  if (c === 0 && d === 0) return decodeUtf32(content, true);
-  if (a === 0 || (a === 0xfe && b === 0xff)) return new TextDecoder("utf-16be").decode(content);
-  if (b === 0 || (a === 0xff && b === 0xfe)) return new TextDecoder("utf-16le").decode(content);
-  // Only names can hold anything but ASCII, so a legacy encoding changes no verdict.
-  return new TextDecoder().decode(content);
-}
-
-/**
- * @param {Uint8Array} content
- * @param {boolean} littleEndian
- */
-function decodeUtf32(content, littleEndian) {
-  const view = new DataView(content.buffer, content.byteOffset, content.byteLength);
-  let text = "";
-  for (let at = 0; at < content.length; at += 4) {
-    const point = at + 4 <= content.length ? view.getUint32(at, littleEndian) : Infinity;
-    text += point <= 0x10ffff ? String.fromCodePoint(point) : "\ufffd";
-  }
-  return text;
 }
 
 /** @param {string} text */

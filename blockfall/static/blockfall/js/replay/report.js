@@ -4,25 +4,98 @@ import { PIECES } from "../rules/pieces.js";
 import { Seed } from "../rules/seed.js";
 import { clockTime } from "../view/clock-time.js";
 import { part, readWords, setShown, setText } from "../view/elements.js";
+import { pathOf } from "./lookup.js";
 import { isLock } from "./timeline.js";
-import { resultInWords } from "./wording.js";
+import { isolated, resultInWords } from "./wording.js";
+
+/** @typedef {import("./lookup.js").Lookup} Lookup */
+/** @typedef {import("../record/reading.js").GameRecord} GameRecord */
 
 const LONGEST_QUOTE = 300;
 
 /**
+ * How far a record can be trusted, as the class of its message.
+ * @param {import("../record/verifying.js").Verdict} verdict
+ * @param {Lookup} lookup
+ */
+export function toneOf(verdict, { status }) {
+  if (!verdict.valid || status === "differs" || status === "unfinished") return "error";
+  return status === "same" ? "success" : "warning";
+}
+
+/**
  * @param {HTMLElement} root
  * @param {import("../record/verifying.js").Verdict} verdict
+ * @param {Lookup} [lookup] What the site says of a lawful record.
  */
-export function showReport(root, verdict) {
+export function showReport(root, verdict, lookup = { status: "unknown" }) {
   const words = readWords(root);
   const headline = part(root, "verdict");
-  headline.className = `message ${verdict.valid ? "success" : "error"}`;
-  setText(headline, verdict.valid ? words("valid") : faultInWords(words, verdict));
+  const tone = toneOf(verdict, lookup);
+  headline.className = `message ${tone}`;
+  const standing = lookup.status === "same" ? "valid" : `site-${lookup.status}`;
+  setText(headline, verdict.valid ? words(standing) : faultInWords(words, verdict));
   const quote = verdict.valid ? "" : evidence(verdict);
   setText(part(root, "evidence"), quote);
   setShown(part(root, "evidence"), quote !== "");
-  setShown(part(root, "findings"), verdict.valid);
+  showSiteGame(root, words, verdict.record, lookup);
+  setShown(part(root, "findings"), tone !== "error");
   if (verdict.valid) showFindings(root, words, verdict);
+}
+
+/**
+ * What differs from the site's game, and the way to it.
+ * @param {HTMLElement} root
+ * @param {import("../view/elements.js").Words} words
+ * @param {GameRecord | null} record
+ * @param {Lookup} lookup
+ */
+function showSiteGame(root, words, record, { game, published, differences = [] }) {
+  const [list, link] = ["differences", "site-game"].map((name) =>
+    root.querySelector(`[data-part="${name}"]`),
+  );
+  // A site's own copy of the template may lack them.
+  if (!(list instanceof HTMLElement && link instanceof HTMLAnchorElement)) return;
+  setShown(link, game !== undefined);
+  list.replaceChildren();
+  if (!game) return;
+  link.href = pathOf(game.url);
+  setText(link, words("site-game", { id: game.id }));
+  if (!record || !published) return;
+  const sentences = differences.map(({ what, at = 0 }) => {
+    const [file, site] = [record, published].map((each) => quoted(words, each, what, at));
+    const name = what === "name" && game.seats[at].closed ? "closed" : what;
+    return words(`differs-${name}`, { file, site, at });
+  });
+  if (game.annulled && sentences.length) sentences.push(words("also-annulled"));
+  for (const sentence of sentences) {
+    list.appendChild(document.createElement("li")).textContent = sentence;
+  }
+}
+
+/**
+ * One record's side of a difference.
+ * @param {import("../view/elements.js").Words} words
+ * @param {GameRecord} record
+ * @param {import("../record/comparing.js").Difference["what"]} what
+ * @param {number} seat
+ */
+function quoted(words, record, what, seat) {
+  const names = record.names.map(isolated);
+  const quotes = {
+    swapped: words("pairing", { first: names[0], second: names[1] }),
+    name: names[seat],
+    start: record.startedAt ?? words("no-start"),
+    event: "",
+    length: record.rawEvents.length,
+    result: timedResult(words, record),
+  };
+  return quotes[what];
+}
+
+/** @type {(words: import("../view/elements.js").Words, record: GameRecord) => string} */
+function timedResult(words, record) {
+  return `${resultInWords(words, record)} (${clockTime(record.result.t, 3)})`;
 }
 
 /**
@@ -68,7 +141,7 @@ function showFindings(root, words, { record, events, games }) {
     commitment: seed.commitment,
     holes: holes.join(" ") || words("no-holes"),
     events: words("events", { placements, holds, drops }),
-    result: `${resultInWords(words, record)} (${clockTime(record.result.t, 3)})`,
+    result: timedResult(words, record),
   };
   for (const [name, text] of Object.entries(found)) setText(part(root, `found-${name}`), text);
   const bags = Math.ceil(Math.max(...drawn) / PIECES.length);

@@ -7,15 +7,26 @@ import { clockTime } from "../view/clock-time.js";
 
 /** @typedef {import("../view/elements.js").Words} Words */
 
+const LONGEST_NAME = 150;
+
 /**
  * @param {Words} words
  * @param {import("../record/reading.js").GameRecord} record
  */
 export function resultInWords(words, { names, startedAt, result: { winner, reason } }) {
   if (winner === null) return words(reason === "abandoned" && !startedAt ? "unready" : reason);
-  // Isolated, so that a right-to-left name cannot reorder the sentence around it.
-  const name = (/** @type {number} */ seat) => `\u2068${names[seat]}\u2069`;
-  return words(`${reason}-won`, { winner: name(winner), loser: name(other(winner)) });
+  const [won, lost] = [winner, other(winner)].map((seat) => isolated(names[seat]));
+  return words(`${reason}-won`, { winner: won, loser: lost });
+}
+
+/**
+ * A name from a file, made safe for a sentence: it cannot reorder the words around it if it is
+ * written right to left, nor run on for longer than a player's name can.
+ * @param {string} name
+ */
+export function isolated(name) {
+  const letters = [...name.replace(/[\u2066-\u2069]/g, "")];
+  return `\u2068${letters.slice(0, LONGEST_NAME).join("")}\u2069`;
 }
 
 /**
