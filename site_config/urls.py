@@ -18,3 +18,5 @@ urlpatterns = [
     path("robots.txt", views.robots),
     path("", include("blockfall.urls")),
 ]
+
+handler404 = "blockfall.api.answering.page_not_found"

@@ -6,8 +6,10 @@ from http import HTTPStatus
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import reverse
 from django.utils import translation
+from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 
 from blockfall.record.writing import JsonObject
@@ -34,13 +36,27 @@ def endpoint(
             try:
                 body = view(request, **in_path, **_checked(request, parameters))
             except ApiError as error:
-                body = {"error": error.status.name.lower(), "message": str(error)}
-                return JsonResponse(body, status=error.status, headers=HEADERS)
+                return _refusal(error)
             return JsonResponse(body, headers=HEADERS)
 
         return answer
 
     return decorate
+
+
+def page_not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """A site's `handler404`. A route for all of `api/` would hide the site's own routes there."""
+    index = reverse("blockfall:api")
+    if not request.path.startswith(index):
+        return defaults.page_not_found(request, exception)
+    return _refusal(
+        ApiError(HTTPStatus.NOT_FOUND, f"No such endpoint. {index} lists the main ones.")
+    )
+
+
+def _refusal(error: ApiError) -> JsonResponse:
+    body = {"error": error.status.name.lower(), "message": str(error)}
+    return JsonResponse(body, status=error.status, headers=HEADERS)
 
 
 def _checked(request: HttpRequest, parameters: type[forms.Form]) -> dict[str, Any]:

@@ -20,9 +20,14 @@ def player_json(request: HttpRequest, player: Player) -> JsonObject:
 
 
 def profile_json(request: HttpRequest, player: Player) -> JsonObject:
+    if player.closed_at:
+        # Its games are published under its anonymous name, but it has no profile.
+        withheld = ("rating", "joined_at", "rank", "peak", "results", "pace")
+        return player_json(request, player) | {"closed": True} | dict.fromkeys(withheld)
     peak, pace = history.peak(player), figures.pace(player)
     tallies = {} if player.kind == Player.Kind.COMPUTER else figures.tallies(player)
     return player_json(request, player) | {
+        "closed": False,
         "joined_at": player.joined_at,
         "rank": ranking.rank_of(player),
         "peak": peak and round(peak),

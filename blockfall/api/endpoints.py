@@ -15,7 +15,7 @@ from blockfall.record.writing import JsonObject
 
 
 def _named(name: str) -> Player:
-    player = Player.objects.named(name).filter(closed_at=None).first()
+    player = Player.objects.named(name).first()
     if player is None:
         raise ApiError(HTTPStatus.NOT_FOUND, "No player has this name.")
     return player

@@ -58,12 +58,12 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def _rating(player: Player, *, whole: bool) -> dict[str, Any]:
-    rank = ranking.rank_of(player)
+    rank, peak = ranking.rank_of(player), history.peak(player)
     return {
         "deviation": player.rating_at(clock.now()).deviation,
         "rank": rank,
         "rank_page": rank and page_with(rank),
-        "peak": history.peak(player),
+        "peak": peak and round(peak),
         "chart": chart_of(history.moments(player, CHART_POINTS, whole=whole)),
         "chart_is_whole": whole,
         "chart_limit": CHART_POINTS,
@@ -71,7 +71,7 @@ def _rating(player: Player, *, whole: bool) -> dict[str, Any]:
 
 
 def _games(request: HttpRequest, player: Player) -> dict[str, Any]:
-    show, vs = request.GET.get("show"), request.GET.get("vs")
+    show, vs = request.GET.get("show"), request.GET.get("vs", "").strip()
     show = show if show in ("rated", *SCORES) else "all"
     opponent = Player.objects.named(vs).first() if vs else None
     ids = lists.match_ids(
@@ -81,9 +81,17 @@ def _games(request: HttpRequest, player: Player) -> dict[str, Any]:
         rated=True if show == "rated" else None,
         finished=True,
     )
-    page = page_of(ids, page_number(request.GET.get("page")), GAMES_A_PAGE)
+    is_unknown = bool(vs) and opponent is None
+    number = page_number(request.GET.get("page"))
+    page = page_of(ids.none() if is_unknown else ids, number, GAMES_A_PAGE)
     rows = [lists.own_and_other(match, player) for match in lists.with_seats(page.items)]
-    return {"show": show, "opponent": opponent, "page": page, "games": rows}
+    return {
+        "show": show,
+        "opponent": opponent,
+        "is_unknown_opponent": is_unknown,
+        "page": page,
+        "games": rows,
+    }
 
 
 @require_safe

@@ -14,8 +14,15 @@ register.simple_tag(socket_path)
 
 
 @register.simple_tag
+def score_sides(seats: Sequence[Seat], user: object) -> list[Seat]:
+    """Seats change from game to game, and a score's sides must not. The viewer's is the first."""
+    viewer = getattr(user, "pk", None)
+    return sorted(seats, key=lambda s: (viewer is None or s.player.user_id != viewer, s.player_id))
+
+
+@register.simple_tag
 def running_score(match: Match, seats: Sequence[Seat]) -> list[str]:
-    """By seat, written as in chess: 2½."""
+    """In the order of `seats`, written as in chess: 2½."""
     points = rematches.running_score(match, seats[0].player)
     return [f"{int(each) or ''}½" if each % 1 else str(int(each)) for each in points]
 

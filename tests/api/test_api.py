@@ -127,6 +127,10 @@ def test_a_name_comes_back_as_it_is(client, name):
         ("games/?player=%00", 400, "player:"),
         (f"leaderboard/?page={10**30}", 400, "page:"),
         ("games/?player=nobody", 404, "No player"),
+        ("nothing/", 404, "No such endpoint"),
+        ("nothing", 404, "No such endpoint"),
+        ("games/seven/", 404, "No such endpoint"),
+        ("players/Ada/games/", 404, "No such endpoint"),
         ("games/7/", 404, "No game"),
         (f"games/{10**30}/", 404, "No game"),
         ("players/%00/", 404, "No player"),
@@ -145,6 +149,30 @@ def test_it_is_read_only_and_open_to_other_sites():
     for address in client.get("/api/").json().values():
         assert client.get(address).headers["Access-Control-Allow-Origin"] == "*"
         assert client.post(address).json()["error"] == "method_not_allowed"
+
+
+def test_only_the_apis_unknown_paths_are_answered_in_json():
+    client = Client(enforce_csrf_checks=True)
+    for method in ("POST", "PUT", "DELETE", "OPTIONS", "BREW"):
+        assert client.generic(method, "/api/nothing/").json()["error"] == "not_found"
+        assert client.generic(method, "/api/games/7/").json()["error"] == "method_not_allowed"
+    assert client.get("/api/games?limit=1").url == "/api/games/?limit=1"
+    assert client.get("/apiary/")["Content-Type"].startswith("text/html")
+
+
+def test_a_published_anonymous_name_is_accepted(client):
+    ada, leaver = new_player("Ada"), new_player()
+    match = resigned_match(ada, leaver)
+    close_account(leaver.user)
+    seats = client.get(f"/api/games/{match.pk}/").json()["seats"]
+    assert [seat["closed"] for seat in seats] == [False, True]
+    name = seats[1]["name"]
+    for query in (f"player={name}", f"player=Ada&opponent={name}"):
+        assert game_ids(client, query) == [match.pk]
+    assert [row["game"] for row in walk(client, f"/api/players/{name}/ratings/")] == [match.pk]
+    closed = client.get(f"/api/players/{name}/").json()
+    assert closed.keys() == client.get("/api/players/Ada/").json().keys()
+    assert {key for key, value in closed.items() if value} == {"name", "kind", "url", "closed"}
 
 
 def test_the_manuals_examples_have_the_real_keys(client):

@@ -130,7 +130,7 @@ def test_a_game_is_undisturbed_and_ends_with_a_rematch_and_the_score(visit, ann,
     for page in (first, second):
         expect(page).to_have_url(re.compile(f"{again.get_absolute_url()}$"))
     resign(again, players_of(again).index(ben))
-    expect(first.locator(".rematch-score b")).to_have_text("0 \N{EN DASH} 2")
+    expect(first.locator(".rematch-score b")).to_have_text("2 \N{EN DASH} 0")
 
 
 def test_long_names_fit_a_phone_and_a_seek_can_be_joined(visit, ann):
