@@ -71,7 +71,7 @@ def _rating(player: Player, *, whole: bool) -> dict[str, Any]:
 
 
 def _games(request: HttpRequest, player: Player) -> dict[str, Any]:
-    show, vs = request.GET.get("show"), request.GET.get("vs", "").strip()
+    show, vs = request.GET.get("show"), request.GET.get("vs", "").strip("\0 ")
     show = show if show in ("rated", *SCORES) else "all"
     opponent = Player.objects.named(vs).first() if vs else None
     ids = lists.match_ids(

@@ -11,7 +11,7 @@ MAX_DOWNLOAD_BYTES = 256 * 1024 * 1024
 
 # Inside JSON, only "[", "," or ":" can come before a "{". So this finds where the next game
 # begins even if an editor has indented the games, or the one before is damaged.
-_BETWEEN_GAMES = re.compile(r"(?<![\[,: \t\r\n\ufeff])[ \t]*[\r\n][ \t\r\n\ufeff]*(?=\{)")
+_BETWEEN_GAMES = re.compile(r"(?<=[^\[,: \t\r\n\ufeff])[ \t]*[\r\n][ \t\r\n\ufeff]*(?=\{)")
 
 
 def is_download(content: bytes) -> bool:

@@ -34,7 +34,7 @@ def test_a_chart_that_goes_above_the_highest_is_explained(client):
 
 def test_an_unknown_opponent_has_no_games(client):
     match = resigned_match(new_player("Ada"))
-    for name in ("nobody", "\0"):
+    for name in ("nobody", "no\0body"):
         page = client.get("/players/Ada/", {"vs": name}).text
         assert "No player has that name" in page
         assert match.get_absolute_url() not in page

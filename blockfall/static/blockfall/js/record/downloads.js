@@ -8,7 +8,7 @@ export const MAX_DOWNLOAD_BYTES = 256 * 1024 * 1024;
 
 // Inside JSON, only "[", "," or ":" can come before a "{". So this finds where the next game
 // begins even if an editor has indented the games, or the one before is damaged.
-const BETWEEN_GAMES = /(?<![[,: \t\r\n\ufeff])[ \t]*[\r\n][ \t\r\n\ufeff]*(?=\{)/;
+const BETWEEN_GAMES = /(?<=[^[,: \t\r\n\ufeff])[ \t]*[\r\n][ \t\r\n\ufeff]*(?=\{)/;
 
 /**
  * Whether a file that begins so has several games. A download of one game is a record.
