@@ -79,7 +79,8 @@ class Match(models.Model):
                 fields=["due_at"],
                 condition=models.Q(due_at__isnull=False),
                 name="blockfall_match_due",
-            )
+            ),
+            models.Index(fields=["commitment"], name="blockfall_match_commitment"),
         ]
         constraints = [
             models.CheckConstraint(
