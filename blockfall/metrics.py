@@ -27,3 +27,19 @@ REFUSALS = Counter("blockfall_refusals", "Messages refused.", ["code"], registry
 LIMITS_HIT = Counter("blockfall_limits_hit", "Sockets closed.", ["limit"], registry=REGISTRY)
 SOCKETS = Gauge("blockfall_sockets", "Open sockets.", registry=REGISTRY)
 SERVED_MATCHES = Gauge("blockfall_served_matches", "Matches in memory.", registry=REGISTRY)
+
+# The bundled site's queues of HTTP requests.
+REQUEST_WAIT = Histogram(
+    "blockfall_request_wait_seconds",
+    "Time that a request spent in its queue.",
+    ["queue"],
+    buckets=(0.005, 0.025, 0.1, 0.5, 1, 2.5, 5, 15, 60),
+    registry=REGISTRY,
+)
+REQUESTS_WAITING = Gauge(
+    "blockfall_requests_waiting", "Requests in a queue.", ["queue"], registry=REGISTRY
+)
+REQUESTS_REFUSED = Counter(
+    "blockfall_requests_refused", "Requests never run.", ["queue", "reason"], registry=REGISTRY
+)
+BODIES_REFUSED = Counter("blockfall_bodies_refused", "Bodies over the limit.", registry=REGISTRY)

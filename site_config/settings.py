@@ -7,12 +7,13 @@ from urllib.parse import urlsplit
 
 import environ
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 
 from blockfall.conf import Config
 from blockfall.connections import REDIS_OPTIONS, channel_layer
 from blockfall.schedule import BEAT_SCHEDULE, TASK_ROUTES
 from site_config.data_dir import IN_CHECKOUT, PACKAGE_DIR, default_data_dir, kept_secret_key
-from site_config.environment import address, stores, variables
+from site_config.environment import address, mail, stores, variables
 
 env = environ.Env()
 
@@ -39,6 +40,8 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 if PROXY_COUNT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024  # Of any request's body, files included.
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -133,6 +136,8 @@ if REDIS_URL:
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {**REDIS_OPTIONS} if REDIS_URL else {"polling_interval": 0.1}
+if REDIS_URL.startswith("rediss:") and "ssl_" not in urlsplit(REDIS_URL).query:
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required"}  # By default it trusts any certificate.
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BEAT_SCHEDULE = BEAT_SCHEDULE
@@ -152,6 +157,8 @@ STORAGES = {
     "staticfiles": {"BACKEND": "site_config.static_files.ModuleStorage"},
 }
 SERVESTATIC_USE_FINDERS = DEBUG
+# The manifest names only this release's files, and a page from before an upgrade needs its own.
+SERVESTATIC_USE_STATIC_ROOT = not DEBUG
 
 # Accounts
 
@@ -161,16 +168,18 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+PASSWORD_HASHERS = [
+    "site_config.accounts.slow_work.PBKDF2PasswordHasher",
+    *global_settings.PASSWORD_HASHERS[1:],
+]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = ACCOUNT_LOGOUT_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 
-SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+SENDS_MAIL = bool(variables.text("EMAIL_URL"))
 if SENDS_MAIL:
-    vars().update(env.email_url("EMAIL_URL"))
-    EMAIL_TIMEOUT = 10
-    DEFAULT_FROM_EMAIL = env.str("BLOCKFALL_MAIL_FROM", "") or f"blockfall@{ALLOWED_HOSTS[-1]}"
+    vars().update(mail.mail_settings(ALLOWED_HOSTS))
 
 ACCOUNT_ADAPTER = "site_config.accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
@@ -190,6 +199,8 @@ ACCOUNT_RATE_LIMITS = {
     "signup": "120/10m/ip",
     "login": "120/m/ip",
     "login_failed": "60/m/ip,10/5m/key",
+    "reset_password": "60/m/ip,5/m/key",
+    "reset_password_from_key": "60/m/ip",
 }
 ALLAUTH_TRUSTED_PROXY_COUNT = PROXY_COUNT
 

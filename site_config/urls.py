@@ -16,6 +16,7 @@ urlpatterns = [
     path("favicon.ico", views.favicon),
     path("healthz", views.health),
     path("robots.txt", views.robots),
+    path("static/<path:name>", views.missing_file),
     path("", include("blockfall.urls")),
 ]
 

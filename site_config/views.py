@@ -34,3 +34,9 @@ def robots(request: HttpRequest) -> HttpResponse:
 def favicon(request: HttpRequest) -> HttpResponse:
     """For pages that name no icon, such as the admin's."""
     return redirect(static("blockfall/img/icon.svg"))
+
+
+@never_cache
+def missing_file(request: HttpRequest, name: str) -> HttpResponse:
+    """The site's usual 404 needs the database, and static files must never wait for that."""
+    return HttpResponse("no such file\n", content_type="text/plain", status=404)

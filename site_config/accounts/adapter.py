@@ -4,9 +4,11 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
 
 from blockfall.models import Player
+from site_config.accounts import mail
 
 # The page that follows says these already.
 NEEDLESS_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
+MAIL_SENT_MESSAGE = "account/messages/email_confirmation_sent.txt"
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -18,8 +20,20 @@ class AccountAdapter(DefaultAccountAdapter):
         *args: Any,
         **kwargs: Any,
     ) -> None:
+        if message_template == MAIL_SENT_MESSAGE and mail.has_failed(request):
+            return
         if message_template not in NEEDLESS_MESSAGES:
             super().add_message(request, level, message_template, *args, **kwargs)
+
+    def send_mail(self, *args: Any, **kwargs: Any) -> None:
+        with mail.sending(self.request):
+            super().send_mail(*args, **kwargs)
+
+    def get_email_confirmation_url(self, *args: Any, **kwargs: Any) -> str:
+        return mail.public_link(super().get_email_confirmation_url(*args, **kwargs))
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return mail.public_link(super().get_reset_password_from_key_url(key))
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         name: str = super().clean_username(username, shallow)

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext_lazy as _
 
+from site_config.accounts.mail import public_link
 from site_config.accounts.models import User
 
 logger = logging.getLogger(__name__)
@@ -54,7 +55,7 @@ class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
             reason = form.cleaned_data["reason"]
             self.log_change(request, account, f"Issued a password reset link: {reason}")
             logger.info("%s issued a password reset link for %s", request.user, account)
-            context["link"] = request.build_absolute_uri(_reset_path(account))
+            context["link"] = public_link(request.build_absolute_uri(_reset_path(account)))
         return render(request, "admin/accounts/user/reset_link.html", context)
 
 

@@ -5,8 +5,10 @@ from django.conf import settings
 from django.db import IntegrityError
 from django.forms import Form
 from django.http import Http404, HttpRequest
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+
+from site_config.accounts import mail
 
 
 class SignupView(allauth.SignupView):
@@ -21,7 +23,9 @@ class SignupView(allauth.SignupView):
 def reset_password(request: HttpRequest) -> Any:
     if not settings.SENDS_MAIL:
         return render(request, "account/password_reset_by_staff.html")
-    return allauth.password_reset(request)
+    response = allauth.password_reset(request)
+    # allauth would go on to a page that says that the mail is on its way.
+    return redirect(request.get_full_path()) if mail.has_failed(request) else response
 
 
 def email(request: HttpRequest) -> Any:

@@ -10,6 +10,7 @@ from django.urls import get_resolver
 
 from blockfall.conf import config
 from site_config.asgi import application
+from site_config.serving.bodies import limit_requests
 
 PING_EVERY_SECONDS = 5
 PING_TIMEOUT_SECONDS = 15
@@ -25,6 +26,7 @@ def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
         # autobahn rounds this timer down to a whole second. At its default of 1 it can fire at
         # once, and cut the connection before a game's last message has left.
         server.ws_factory.setProtocolOptions(closeHandshakeTimeout=CLOSE_TIMEOUT_SECONDS)
+        limit_requests(server.http_factory)
         on_ready()
 
     # daphne cuts off a longer message without a word, so the app gets to refuse first.

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, call_command
+from django.core.management import BaseCommand, CommandError, call_command
 
 from site_config.accounts.models import User
+from site_config.checks import REDIRECT_LOOP, TRUST_THE_PROXY, redirects_for_ever
 from site_config.serving.addresses import local_url, names_for, require_free_port
 from site_config.serving.background import start_celery
 from site_config.serving.computer import start_computer
 from site_config.serving.lock import sole_use_of
+from site_config.serving.open_files import raise_open_files_limit
 from site_config.static_files import collect_if_changed
 
 
@@ -38,6 +40,9 @@ class Command(BaseCommand):
         url = f"http://{names[0]}:{port}/"
         require_free_port(host, port)
         self.check()
+        if redirects_for_ever():  # This server has no TLS of its own.
+            raise CommandError(f"{REDIRECT_LOOP} {TRUST_THE_PROXY}")
+        raise_open_files_limit()
         if web_only:
             collect_if_changed()
             self.serve(host, port, f"Blockfall is running at {url}")

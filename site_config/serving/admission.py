@@ -1,0 +1,115 @@
+"""Lets only a few requests run at once, so that a crowd of them never holds up a game.
+
+Django gives each request a thread and a database connection, with no limit. Those threads compete
+with the event loop, which carries the moves, for the interpreter and for the pool.
+"""
+
+import os
+from collections.abc import Awaitable, Callable, Mapping
+from http import HTTPStatus
+from typing import Any
+
+from django.conf import settings
+
+from blockfall import metrics
+from site_config.serving.queues import Limits, Queue, Turn, current_turn
+from site_config.serving.refusals import refusal
+
+Message = Mapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Application = Callable[..., Awaitable[None]]
+
+# A hash keeps a core busy for a good part of a second, so half of the cores are left to games.
+_HASHES = min(max((os.cpu_count() or 1) // 2, 1), 4)
+LIMITS = {
+    "pages": Limits(at_once=3, waiting=500, seconds=15),
+    "accounts": Limits(at_once=_HASHES, waiting=200, seconds=60),
+    "files": Limits(at_once=4, waiting=5000, seconds=30),
+}
+NEVER_WAIT = ("/healthz", "/metrics")
+
+
+class Admission:
+    """ASGI middleware around Django's handler."""
+
+    def __init__(self, application: Application, limits: Mapping[str, Limits] = LIMITS) -> None:
+        self._application = application
+        self._queues = {name: Queue(name, each) for name, each in limits.items()}
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        # The body comes first, or a slow sender would sit in a slot.
+        body = await _read_body(scope, receive, send)
+        if body is None:
+            return
+        if scope["path"] in NEVER_WAIT:
+            await self._application(scope, _replaying(body, receive), send)
+            return
+        queue = self._queues[_queue_for(scope)]
+        turn = Turn(queue)
+        token = current_turn.set(turn)
+        try:
+            # All that can follow a whole request is the news that its visitor has gone.
+            if reason := await turn.wait(departure=receive()):
+                metrics.REQUESTS_REFUSED.labels(queue.name, reason).inc()
+                if reason != "gone":
+                    await _refuse(HTTPStatus.SERVICE_UNAVAILABLE, scope, send)
+            else:
+                await self._application(scope, _replaying(body, receive), _sharing(turn, send))
+        finally:
+            turn.end()
+            current_turn.reset(token)
+
+
+def _queue_for(scope: Message) -> str:
+    path = scope["path"]
+    if path.startswith(settings.STATIC_URL):
+        return "files"
+    if scope["method"] == "POST" and path.startswith("/accounts/") and path != "/accounts/logout/":
+        return "accounts"
+    return "pages"
+
+
+async def _read_body(scope: Message, receive: Receive, send: Send) -> bytes | None:
+    """None if the visitor has gone, or has been refused."""
+    limit, body = settings.DATA_UPLOAD_MAX_MEMORY_SIZE, bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        if limit is not None and len(body) > limit:
+            metrics.BODIES_REFUSED.inc()
+            await _refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, scope, send)
+            break
+        if not message.get("more_body"):
+            return bytes(body)
+    return None
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    unread = [{"type": "http.request", "body": body}]
+
+    async def receive_again() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return receive_again
+
+
+def _sharing(turn: Turn, send: Send) -> Send:
+    """A download of unknown length goes to the back of the queue after each piece."""
+    is_download = False
+
+    async def send_and_share(message: Message) -> None:
+        nonlocal is_download
+        await send(message)
+        if message["type"] == "http.response.start":
+            is_download = all(name.lower() != b"content-length" for name, _ in message["headers"])
+        elif is_download and message.get("more_body"):
+            turn.end()
+            await turn.take()
+
+    return send_and_share
+
+
+async def _refuse(status: HTTPStatus, scope: Message, send: Send) -> None:
+    headers, body = refusal(status, accept=dict(scope["headers"]).get(b"accept", b""))
+    await send({"type": "http.response.start", "status": status.value, "headers": headers})
+    await send({"type": "http.response.body", "body": body})

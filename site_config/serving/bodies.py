@@ -1,0 +1,73 @@
+"""Refuses a long request body as it arrives. daphne takes in all of one before the app hears."""
+
+from http import HTTPStatus
+from typing import Any
+
+from daphne.http_protocol import WebRequest
+from django.conf import settings
+
+from blockfall import metrics
+from site_config.serving.refusals import refusal
+
+# Closing on unread bytes resets the connection, and the sender may then never see the answer.
+# So some more is read and thrown away, and the sender gets a moment to close first.
+DISCARD_BYTES = 8 * 1024 * 1024
+LINGER_SECONDS = 5
+# Longer than proxies keep a spare connection (Caddy: 2 minutes). Twisted's default is 12 hours.
+IDLE_SECONDS = 130
+
+
+def limit_requests(factory: Any) -> None:
+    """Have daphne's HTTP factory, which offers no setting for it, use `BoundedRequest`."""
+    build = factory.buildProtocol
+
+    def build_bounded(address: object) -> Any:
+        protocol = build(address)
+        protocol.requestFactory = BoundedRequest
+        return protocol
+
+    factory.buildProtocol = build_bounded
+    factory.timeOut = IDLE_SECONDS
+
+
+class BoundedRequest(WebRequest):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # Twisted would parse each form on the event loop, and daphne has no use for the result.
+        super().__init__(*args, **kwargs, parsePOSTFormSubmission=False)
+        self._taken = self._discarded = 0
+        self._refused = False
+
+    def gotLength(self, length: int | None) -> None:  # noqa: N802
+        super().gotLength(length)
+        self._refuse_if_over(length or 0)
+
+    def handleContentChunk(self, data: bytes) -> None:  # noqa: N802
+        self._taken += len(data)
+        self._refuse_if_over(self._taken)
+        if not self._refused:
+            super().handleContentChunk(data)
+
+    def requestReceived(self, *args: bytes) -> None:  # noqa: N802
+        if not self._refused:
+            super().requestReceived(*args)
+
+    def _refuse_if_over(self, size: int) -> None:
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if self._refused or limit is None or size <= limit:
+            return
+        self._refused = True
+        metrics.BODIES_REFUSED.inc()
+        self.requestHeaders.removeHeader(b"Expect")  # Or Twisted invites the body.
+        status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+        accept = self.getHeader(b"Accept") or b""
+        headers, body = refusal(status, accept)
+        headers.append((b"Connection", b"close"))
+        self.channel.writeHeaders(b"HTTP/1.1", b"%d" % status, status.phrase.encode(), headers)
+        self.channel.write(body)
+        self.channel.dataReceived = self._discard
+        self.channel.callLater(LINGER_SECONDS, self.channel.transport.abortConnection)
+
+    def _discard(self, data: bytes) -> None:
+        self._discarded += len(data)
+        if self._discarded > DISCARD_BYTES:
+            self.channel.transport.pauseProducing()
