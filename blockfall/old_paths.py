@@ -4,8 +4,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
+from pkgutil import resolve_name
 from types import ModuleType
 
 # Each old module with where its names are now, all under `blockfall`. A package that moved takes
@@ -75,6 +76,14 @@ HOMES: dict[str, list[str]] = {
     "views.solo": ["solo.views"],
     "views.streaming": ["api.streaming"],
 }
+# Functions and classes that a module imported in a release, and so let others import from it.
+# Each is under the module's name of today, with its own.
+ONCE_IMPORTED: dict[str, list[str]] = {
+    "lobby.lists": ["models:Seat"],
+    "lobby.offers": ["matches.making:check_can_play"],
+    "matches.finishing": ["rules.events:Outcome"],
+    "matches.verification": ["ladder.ratings:score_of"],
+}
 _PREFIX = "blockfall."
 
 
@@ -89,8 +98,14 @@ class _Finder(MetaPathFinder):
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        homes = _homes_of(name.removeprefix(_PREFIX)) if name.startswith(_PREFIX) else None
-        return None if homes is None else ModuleSpec(name, _Alias(homes), is_package=not homes)
+        if not name.startswith(_PREFIX):
+            return None
+        if (homes := _homes_of(name.removeprefix(_PREFIX))) is not None:
+            return ModuleSpec(name, _Alias(homes), is_package=not homes)
+        spec = name.removeprefix(_PREFIX) in ONCE_IMPORTED and PathFinder.find_spec(name, path)
+        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _LoaderWithOldNames(name, spec.origin)
+        return spec or None
 
 
 def _homes_of(old: str) -> list[str] | None:
@@ -99,6 +114,18 @@ def _homes_of(old: str) -> list[str] | None:
     package, _, module = old.rpartition(".")
     moved = [f"{_PREFIX}{home}.{module}" for home in HOMES.get(package, ())]
     return moved if moved and find_spec(moved[0]) else None
+
+
+class _LoaderWithOldNames(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__getattr__"] = self._old_name
+        super().exec_module(module)
+
+    def _old_name(self, name: str) -> object:
+        for home in ONCE_IMPORTED[self.name.removeprefix(_PREFIX)]:
+            if home.endswith(f":{name}"):
+                return resolve_name(_PREFIX + home)
+        raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
 
 
 class _Alias(Loader):

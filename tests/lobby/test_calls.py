@@ -47,6 +47,7 @@ def open_listening(open_page, player, url):
     page.add_init_script(COUNT_MESSAGES)
     page.goto(url)
     page.wait_for_function("() => window.messages > 0")
+    page.keyboard.press("a")  # A browser lets a page sound only after a gesture.
     return page
 
 

@@ -5,15 +5,15 @@ They are good only on the stage, whose secret key and clock are fixed.
 
 from django.urls import reverse
 
+from blockfall.live.tokens import for_computer
 from blockfall.models import BotToken, Player
+from blockfall.staff.bots import issue
 from tests.releases.interface.scenes import LOBBY
 from tests.releases.interface.transcripts import Conversation, LostError
 from tests.support.web import WebClient
 
 
 def read_credentials(stage):
-    from blockfall.services.tokens import for_computer, issue
-
     bot, computer = (Player.objects.get(name=name) for name in ("example-bot", "CPU Easy"))
     row, token = issue(bot)
     with Conversation(stage, in_order=False) as talk:

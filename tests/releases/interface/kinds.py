@@ -34,7 +34,7 @@ def lost(kind, release, stage):
         case "names":
             return names.lost_names(pinned)
         case "reexports":
-            return names.lost_reexports(pinned, load(release, "names"))
+            return names.lost_reexports(pinned)
         case "api":
             return losses(pinned, answers.read_api(pinned))
         case "game-socket" | "lobby-socket":

@@ -45,17 +45,15 @@ def read_reexports():
     return {path: origins for path, origins in found.items() if origins}
 
 
-def lost_reexports(pinned, pinned_names):
+def lost_reexports(pinned):
+    """All but the modules that a module imported, whose own paths `lost_names` holds."""
     for path, origins in pinned.items():
         for name, origin in origins.items():
             today, original = _resolve(f"{path}.{name}"), _resolve(origin)
+            if inspect.ismodule(original):
+                continue
             if today is _MISSING:
                 yield f"{path} > {name} is gone (it was {origin})"
-            elif inspect.ismodule(original):
-                # A module that was split is another object, and will do if it has every name.
-                names = [each for each in pinned_names[origin] if "." not in each]
-                if lacking := [each for each in names if not hasattr(today, each)]:
-                    yield f"{path} > {name} was {origin}, and lacks its {', '.join(lacking)}"
             elif today != original:
                 yield f"{path} > {name} is not {origin}"
 
