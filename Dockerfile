@@ -11,5 +11,7 @@ COPY --from=build /opt/blockfall /opt/blockfall
 ENV PATH=/opt/blockfall/bin:$PATH PYTHONUNBUFFERED=1
 USER 10001
 WORKDIR /home/blockfall
+# A volume takes its owner from the folder that it covers.
+RUN mkdir --parents .local/share/blockfall
 EXPOSE 8000
 CMD ["blockfall", "serve", "--host", "0.0.0.0"]

@@ -20,6 +20,8 @@ x-app: &app
 x-web: &web
   <<: *app
   command: blockfall serve --web-only --host 0.0.0.0 --port 8000
+  # Its own volume outlives the container, so a page from before an upgrade still finds its files.
+  volumes: [/home/blockfall/.local/share/blockfall]
   healthcheck:
     test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/healthz')"]
     interval: 10s
@@ -33,14 +35,18 @@ x-celery-check: &celery-check
 
 services:
   proxy:
-    image: caddy:2
+    image: caddy:2.11
+    # To Caddy, a slash at the end of an address makes / the only path of the site.
+    command: [sh, -c, "BLOCKFALL_URL=$${BLOCKFALL_URL%/} exec caddy run --config /etc/caddy/Caddyfile"]
+    networks: [default, outside]
     restart: unless-stopped
     ports: ["80:80", "443:443"]
     environment:
       BLOCKFALL_URL: ${BLOCKFALL_URL}
       WEB_PROCESSES: web1:8000 web2:8000
     volumes:
-      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      # The folder, since a mounted file stays the old one when git replaces it.
+      - ./deploy:/etc/caddy:ro
       - certificates:/data
     depends_on:
       web1: { condition: service_healthy }
@@ -109,6 +115,11 @@ services:
     healthcheck:
       test: redis-cli ping
       interval: 5s
+
+networks:
+  # Without IPv6 here, Docker relays IPv6 visitors, and they all arrive from its gateway's address.
+  outside:
+    enable_ipv6: ${PROXY_IPV6:-true}
 
 volumes:
   certificates:

@@ -162,7 +162,7 @@ def database() -> Findings:
     elif not options.get("pool"):
         yield Caution(
             "Opening a PostgreSQL connection for each use is too slow for live games.",
-            'Put "pool": True in the database\'s OPTIONS.',
+            "Start the database's OPTIONS from blockfall.connections.POSTGRES_OPTIONS.",
             id="blockfall.W008",
         )
 

@@ -1,7 +1,7 @@
 """Celery settings for the app. This imports nothing, so a settings module can import it."""
 
 BEAT_SCHEDULE = {
-    # Ticks expire, or they would pile up in the broker while no worker runs.
+    # Ticks expire, so that a worker which comes back does not run a backlog of them.
     "blockfall-sweep": {"task": "blockfall.sweep", "schedule": 1.0, "options": {"expires": 2}},
     "blockfall-queue-rebuild": {
         "task": "blockfall.queue_rebuild",

@@ -1,12 +1,38 @@
+from contextlib import suppress
 from typing import Any
 
-from celery import current_app, shared_task
+from celery import Task, current_app, shared_task
 from celery.signals import worker_init
+from kombu.exceptions import ChannelError
 
 from blockfall import timeouts
 from blockfall.ladder.rebuild import queueing
 from blockfall.matches import sweeping
 from blockfall.staff import screening
+
+LONGEST_BACKLOG = 1000
+
+
+class Tick(Task):  # type: ignore[type-arg]
+    """A task that is sent again and again, and so can be left out while nobody takes any.
+
+    Only a worker drops a message that has expired. Without one, Redis would fill up.
+    """
+
+    def apply_async(self, *args: Any, **options: Any) -> Any:
+        if options.get("expires") and self._backlog(options) >= LONGEST_BACKLOG:
+            return None
+        return super().apply_async(*args, **options)
+
+    def _backlog(self, options: dict[str, Any]) -> int:
+        app: Any = self.app
+        if not str(app.conf.broker_url).startswith("redis"):
+            return 0
+        queue = app.amqp.router.route(dict(options), self.name)["queue"].name
+        # To Redis an empty queue is no queue, which kombu reports as an error.
+        with app.producer_or_acquire(options.get("producer")) as producer, suppress(ChannelError):
+            return int(producer.channel.queue_declare(queue, passive=True).message_count)
+        return 0
 
 
 @worker_init.connect
@@ -14,23 +40,23 @@ def _enforce_timeouts(**kwargs: Any) -> None:
     timeouts.enforce()
 
 
-@shared_task(name="blockfall.sweep", ignore_result=True)
+@shared_task(name="blockfall.sweep", base=Tick, ignore_result=True)
 def sweep() -> None:
     sweeping.sweep()
 
 
-@shared_task(name="blockfall.screen", ignore_result=True)
+@shared_task(name="blockfall.screen", base=Tick, ignore_result=True)
 def screen() -> None:
     screening.screen()
 
 
-@shared_task(name="blockfall.queue_rebuild", ignore_result=True)
+@shared_task(name="blockfall.queue_rebuild", base=Tick, ignore_result=True)
 def queue_rebuild() -> None:
     if queueing.is_due():
         rebuild_ratings.apply_async(expires=queueing.LEASE.total_seconds())
 
 
-@shared_task(name="blockfall.rebuild_ratings", ignore_result=True)
+@shared_task(name="blockfall.rebuild_ratings", base=Tick, ignore_result=True)
 def rebuild_ratings() -> None:
     # A broker in memory means a worker inside the web process, whose games need the interpreter.
     conf = current_app.conf

@@ -2,6 +2,8 @@ import pytest
 from celery import current_app
 from django.core.checks import run_checks
 
+from blockfall.connections import POOL, POSTGRES_OPTIONS, REDIS_OPTIONS, channel_layer
+
 pytestmark = pytest.mark.host_site
 
 urlpatterns = []  # This module doubles as a site that forgot the app's URLs.
@@ -95,3 +97,49 @@ def test_a_database_left_at_its_defaults_is_named(settings, monkeypatch, engine,
     monkeypatch.setitem(settings.DATABASES["default"], "ENGINE", f"django.db.backends.{engine}")
     monkeypatch.setitem(settings.DATABASES["default"], "OPTIONS", {})
     assert findings() == {expected}
+
+
+def deploy_findings():
+    found = run_checks(tags=["blockfall"], include_deployment_checks=True)
+    return {finding.id.removeprefix("blockfall.") for finding in found}
+
+
+@pytest.mark.parametrize(
+    ("options", "seconds", "expected"),
+    [
+        ({"pool": True}, 0, "W010 W011 W012 W013"),
+        (POSTGRES_OPTIONS | {"pool": POOL | {"max_size": 9}}, 10, "W010"),
+        (POSTGRES_OPTIONS | {"options": "-c statement_timeout=30s"}, 0, ""),
+        (POSTGRES_OPTIONS, 10, ""),
+    ],
+)
+def test_an_endless_wait_on_postgres_is_named(settings, monkeypatch, options, seconds, expected):
+    monkeypatch.setitem(settings.DATABASES["default"], "ENGINE", "django.db.backends.postgresql")
+    monkeypatch.setitem(settings.DATABASES["default"], "OPTIONS", options)
+    settings.BLOCKFALL = {"QUERY_SECONDS": seconds}
+    assert deploy_findings() == set(expected.split())
+
+
+@pytest.mark.parametrize(
+    ("host", "expected"),
+    [
+        ("redis://localhost/0", ""),
+        (("localhost", 6379), ""),
+        ("redis://localhost/1", "W014"),
+        ({"address": "redis://localhost?db=1"}, "W014"),
+        ({"host": "localhost", "db": 1}, "W014"),
+    ],
+)
+def test_a_layer_that_counts_on_its_database_number_is_named(settings, host, expected):
+    advised = channel_layer("redis://localhost/1")
+    settings.CHANNEL_LAYERS = {"default": advised}
+    assert deploy_findings() == set()
+    settings.CHANNEL_LAYERS = {"default": advised | {"CONFIG": {"hosts": [host]}}}
+    assert deploy_findings() == set(expected.split())
+
+
+def test_a_broker_without_a_time_out_is_named(settings):
+    settings.CELERY_BROKER_URL = "redis://localhost"
+    assert deploy_findings() == {"W015"}
+    settings.CELERY_BROKER_TRANSPORT_OPTIONS = REDIS_OPTIONS
+    assert deploy_findings() == set()

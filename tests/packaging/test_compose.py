@@ -51,6 +51,13 @@ def test_only_the_proxy_publishes_ports(services):
     assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
 
 
+def test_the_proxy_is_on_a_network_with_ipv6_unless_that_is_turned_off(services):
+    assert "outside" in services["proxy"]["networks"]
+    for variables, expected in (({}, True), ({"PROXY_IPV6": "false"}, False)):
+        networks = json.loads(read_config(SECRETS | variables).stdout)["networks"]
+        assert networks["outside"]["enable_ipv6"] is expected
+
+
 def test_every_service_of_ours_is_run_below_and_every_web_process_is_proxied(services):
     ours = {name for name, service in services.items() if "build" in service}
     assert ours == {"migrate", *WEB, *BACKGROUND}
@@ -156,6 +163,13 @@ def test_a_health_check_passes(deployment, stack, name):
 def test_metrics_are_not_public(stack):
     answer = stack.client().get("/metrics")
     assert (answer.status, answer.text) == (404, "")
+
+
+def test_a_long_body_gets_its_refusal_through_the_proxy(stack):
+    client = stack.client()
+    for _ in range(3):
+        answer = client.submit("/accounts/login/", login="x" * 1_100_000)
+        assert (answer.status, "too much to send" in answer.text) == (413, True)
 
 
 def test_logins_work_without_redis(deployment, stack, redis_server):

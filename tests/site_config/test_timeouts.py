@@ -4,8 +4,11 @@ import asyncio
 import json
 
 import pytest
+import redis
+from celery import current_app
 from channels_redis.pubsub import RedisPubSubChannelLayer
 
+from blockfall import schedule, tasks
 from blockfall.connections import channel_layer
 from tests.support.deployment import Deployment
 
@@ -79,3 +82,23 @@ def test_a_site_hears_only_its_own_redis_database(redis_server, other, heard):
 
 def test_database_0_keeps_the_prefix_that_release_0_1_0_listens_on():
     assert channel_layer("redis://localhost/0")["CONFIG"]["prefix"] == "asgi"
+
+
+BEAT = """
+from celery import beat, current_app
+from blockfall import tasks
+
+tasks.LONGEST_BACKLOG = 5
+scheduler = beat.Scheduler(current_app)
+for entry in [*scheduler.schedule.values()] * 20:
+    scheduler.apply_async(entry, producer=scheduler.producer)
+tasks.sweep.delay()
+"""
+
+
+def test_ticks_stop_piling_up_while_no_worker_runs(redis_server, tmp_path):
+    Deployment(tmp_path, REDIS_URL=redis_server.url).manage("shell", "--command", BEAT)
+    with redis.from_url(redis_server.url) as broker:
+        assert [broker.llen("celery"), broker.llen(schedule.HEAVY_QUEUE)] == [5 + 1, 5]
+    scheduled = [current_app.tasks[entry["task"]] for entry in schedule.BEAT_SCHEDULE.values()]
+    assert [task for task in scheduled if not isinstance(task, tasks.Tick)] == []
