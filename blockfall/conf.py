@@ -16,7 +16,6 @@ class Config:
     PROXY_COUNT: int = 0
     METRICS_TOKEN: str = ""
     CLOSING_DELETES_USER: bool = False
-    QUERY_SECONDS: int = 0
 
     MESSAGE_BYTES: int = 4096
     MESSAGES_A_SECOND: int = 40
@@ -27,6 +26,7 @@ class Config:
     CHALLENGES_AN_HOUR: int = 60
     REPORTS_A_DAY: int = 20
     COMPUTER_MATCHES: int = 8
+    QUERY_SECONDS: int = 0
 
 
 KEYS = frozenset(field.name for field in fields(Config))

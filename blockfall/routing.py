@@ -4,9 +4,8 @@ from typing import Any
 
 from django.urls import path
 
-from blockfall import timeouts
-from blockfall.live import heartbeat
 from blockfall.live.consumer import GameConsumer
+from blockfall.live.heartbeat import start as start_heartbeat
 from blockfall.lobby.consumer import LobbyConsumer
 
 __all__ = ["socket_urlpatterns", "start_heartbeat"]
@@ -19,9 +18,3 @@ def socket_urlpatterns(prefix: str = "") -> list[Any]:
     """
     routes: dict[str, Any] = {"ws/games/<int:match_id>/": GameConsumer, "ws/lobby/": LobbyConsumer}
     return [path(prefix + route, consumer.as_asgi()) for route, consumer in routes.items()]
-
-
-def start_heartbeat() -> None:
-    """Make this a web process: it says each second that it is up, and its queries time out."""
-    timeouts.enforce()
-    heartbeat.start()

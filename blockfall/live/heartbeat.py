@@ -7,6 +7,7 @@ from functools import cache
 
 from django.db import Error, connection
 
+from blockfall import timeouts
 from blockfall.matches import uptime
 
 logger = logging.getLogger(__name__)
@@ -15,6 +16,7 @@ logger = logging.getLogger(__name__)
 @cache
 def start() -> None:
     """A thread, because daphne offers no start-up hook on its event loop. Starts only once."""
+    timeouts.enforce()  # Whichever process has a heartbeat serves players.
     threading.Thread(target=_keep_beating, name="blockfall-heartbeat", daemon=True).start()
 
 
