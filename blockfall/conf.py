@@ -8,6 +8,9 @@ from django.conf import settings
 from django.core.signals import setting_changed
 from django.dispatch import receiver
 
+# Names that would pass for the site's own.
+RESERVED_NAMES = ("admin", "anonymous", "blockfall", "computer", "moderator", "staff")
+
 
 @dataclass(frozen=True)
 class Config:
@@ -27,6 +30,8 @@ class Config:
     REPORTS_A_DAY: int = 20
     COMPUTER_MATCHES: int = 8
     QUERY_SECONDS: int = 0
+
+    RENAMING_CHANGES_LOGIN: bool = False
 
 
 KEYS = frozenset(field.name for field in fields(Config))

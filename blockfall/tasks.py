@@ -8,6 +8,7 @@ from kombu.exceptions import ChannelError
 from blockfall import timeouts
 from blockfall.ladder.rebuild import queueing
 from blockfall.matches import sweeping
+from blockfall.players import holds
 from blockfall.staff import screening
 
 LONGEST_BACKLOG = 1000
@@ -48,6 +49,7 @@ def sweep() -> None:
 @shared_task(name="blockfall.screen", base=Tick, ignore_result=True)
 def screen() -> None:
     screening.screen()
+    holds.forget_lapsed()
 
 
 @shared_task(name="blockfall.queue_rebuild", base=Tick, ignore_result=True)

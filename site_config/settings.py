@@ -9,7 +9,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.conf import global_settings
 
-from blockfall.conf import Config
+from blockfall.conf import RESERVED_NAMES, Config
 from blockfall.connections import REDIS_OPTIONS, channel_layer
 from blockfall.schedule import BEAT_SCHEDULE, TASK_ROUTES
 from site_config.data_dir import IN_CHECKOUT, PACKAGE_DIR, default_data_dir, kept_secret_key
@@ -111,6 +111,7 @@ BLOCKFALL: dict[str, Any] = {
 # An account here is for nothing but the game.
 BLOCKFALL.setdefault("CLOSING_DELETES_USER", True)
 BLOCKFALL.setdefault("QUERY_SECONDS", 10)
+BLOCKFALL.setdefault("RENAMING_CHANGES_LOGIN", True)
 
 # Database
 
@@ -185,6 +186,9 @@ ACCOUNT_ADAPTER = "site_config.accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
     "login": "site_config.accounts.forms.LoginForm",
     "signup": "site_config.accounts.forms.SignupForm",
+    "add_email": "site_config.accounts.forms.AddEmailForm",
+    "reset_password": "site_config.accounts.forms.ResetPasswordForm",
+    "user_token": "site_config.accounts.forms.UserTokenForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", *(["email"] if SENDS_MAIL else [])]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_MAIL else "none"
@@ -193,7 +197,7 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_USERNAME_BLACKLIST = ["admin", "anonymous", "blockfall", "computer", "moderator", "staff"]
+ACCOUNT_USERNAME_BLACKLIST = list(RESERVED_NAMES)
 # The limits by address leave room for a whole class behind one; guessing is stopped by name.
 ACCOUNT_RATE_LIMITS = {
     "signup": "120/10m/ip",

@@ -1,6 +1,6 @@
 """Pages with acts: each has a permission, a confirmation and a required reason."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -19,6 +19,7 @@ from django.utils.translation import gettext_lazy as _
 from blockfall.admin.read_only import ReadOnlyAdmin, page_of
 from blockfall.models.audit_entry import REASON_LENGTH
 from blockfall.redirects import is_own_path
+from blockfall.staff.fields import TextAreaField
 from blockfall.staff.moderation import Decision, RefusedError
 
 if TYPE_CHECKING:
@@ -28,12 +29,13 @@ MOST_AT_ONCE = 200
 
 
 class ReasonForm(forms.Form):
-    reason = forms.CharField(
+    reason = TextAreaField(
         label=_("Reason"),
         max_length=REASON_LENGTH,
         help_text=_("It is kept in the audit log, and shown to the members concerned."),
         widget=forms.Textarea(attrs={"rows": 3, "autofocus": True}),
     )
+    objects: Sequence[Any] = ()  # What the act is about.
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Act:
     perform: Callable[..., None]
     fits: Callable[[Any], bool]  # Whether the object's page offers it.
     form: type[ReasonForm] = ReasonForm
+    is_for_lists: bool = True
 
     def address(self, model: type[Model], ids: list[Any], back: str) -> str:
         page = reverse(f"admin:blockfall_{model._meta.model_name}_{self.name}")
@@ -82,7 +85,7 @@ class ActingAdmin(ReadOnlyAdmin):
         own = {
             act.name: (partial(ActingAdmin._ask, act=act), act.name, act.label)
             for act in self.acts
-            if request.user.has_perm(act.permission)
+            if act.is_for_lists and request.user.has_perm(act.permission)
         }
         return own | super().get_actions(request)
 
@@ -97,6 +100,7 @@ class ActingAdmin(ReadOnlyAdmin):
         if not is_own_path(back):
             back = page_of(objects[0])
         form = act.form(request.POST if request.method == "POST" else None)
+        form.objects = objects
         if form.is_valid():
             self._perform(request, act, objects, **form.cleaned_data)
             return HttpResponseRedirect(back)

@@ -19,13 +19,14 @@ class AuditEntryAdmin(ReadOnlyAdmin):
     list_select_related = ("actor", "match", "player")
     list_filter = ("action", DaysFilter)
     lookups = ("action__exact", *DaysFilter.PARAMETERS)
-    search_fields = ("player__name", "reason")
+    search_fields = ("player__name", "reason", "old_name")
     ordering = ("-id",)
-    fields = (*list_display, "until")
+    fields = (*list_display, "until", "old_name", "new_name")
     actions = (
         export_action(
             {name: name for name in ("created_at", "action", "match", "reason", "until")}
             | {"player": "player__name", "by": f"actor__{get_user_model().USERNAME_FIELD}"}
+            | {name: name for name in ("old_name", "new_name")}
         ),
     )
 

@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.contrib import admin
@@ -18,12 +19,23 @@ from blockfall.admin.export import export_action
 from blockfall.admin.filters import DaysFilter, MatchStateFilter
 from blockfall.admin.match_log import annotated_log
 from blockfall.admin.read_only import page_of
-from blockfall.admin.related import case_history, seats_by_name
+from blockfall.admin.related import acts_on_match, case_history, seats_by_name
 from blockfall.matches.lists import prefetch_seats
 from blockfall.matches.verification import fault_in
 from blockfall.models import Match, Outage, Player, Seat
 
 MOST_VERIFIED = 50
+
+# As the site's own pages write a match: "Match 12", "Game #12: Ada vs Bo", "Ada · Bo".
+_NUMBER = re.compile(r"(?:(?:match|game)\s*)?#?(\d{1,18})(?::.*)?", re.IGNORECASE)
+_BETWEEN_NAMES = re.compile(r"\s+(?:vs?\.?|versus|against|and|-)\s+|\s*[,·]\s*", re.IGNORECASE)
+
+
+def _names_in(term: str) -> list[str]:
+    if Player.objects.named(term).exists():  # A name can hold spaces on some sites.
+        return [term]
+    names = _BETWEEN_NAMES.split(term, maxsplit=1)
+    return names if len(names) == 2 else term.split(maxsplit=1)
 
 
 def _name_in_seat(number: int) -> Subquery:
@@ -33,13 +45,13 @@ def _name_in_seat(number: int) -> Subquery:
 @admin.register(Match)
 class MatchAdmin(ActingAdmin):
     list_display = ("__str__", "players", "ending", "counts", "created_at")
-    list_filter = (MatchStateFilter, DaysFilter, "reason", "rated", "annulled")
+    list_filter = (MatchStateFilter, DaysFilter, "reason", "cause", "rated", "annulled")
     lookups = (
         *("state", *DaysFilter.PARAMETERS, "seats__player"),
-        *("reason__exact", "rated__exact", "annulled__exact"),
+        *("reason__exact", "cause__exact", "rated__exact", "annulled__exact"),
     )
     search_fields = ("id",)  # Only shows the box: see `get_search_results`.
-    search_help_text = _("A player's name, two names for their games together, or a match number.")
+    search_help_text = _("A player's name, two names (“Ada vs Bo”), or a number (“Match 12”).")
     ordering = ("-id",)
     change_form_template = "blockfall/admin/match.html"
     fields = ("ending", "counts", "created_at", "started_at", "ended_at", "commitment", "secret")
@@ -49,7 +61,7 @@ class MatchAdmin(ActingAdmin):
         export_action(
             {"match": "pk", "seat 0": _name_in_seat(0), "seat 1": _name_in_seat(1)}
             | {name: name for name in ("winner", "reason", "rated", "annulled")}
-            | {name: name for name in ("created_at", "ended_at", "duration_ms")}
+            | {name: name for name in ("created_at", "ended_at", "duration_ms", "cause")}
         ),
     )
 
@@ -62,11 +74,10 @@ class MatchAdmin(ActingAdmin):
         term = search_term.strip()
         if not term:
             return queryset, False
-        # A name can hold spaces on some sites.
-        names = [term] if Player.objects.named(term).exists() else term.split(maxsplit=1)
+        names = _names_in(term)
         found = Q(*(Q(pk__in=seats_by_name(name).values("match_id")) for name in names))
-        if (number := term.removeprefix("#")).isdecimal() and len(number) < 19:
-            found |= Q(pk=int(number))
+        if number := _NUMBER.fullmatch(term):
+            found |= Q(pk=int(number[1]))
         return queryset.filter(found), False
 
     def get_urls(self) -> list[URLPattern]:
@@ -79,7 +90,7 @@ class MatchAdmin(ActingAdmin):
         sides = [(s, log.stacks[s.number], log.missed_deadlines(s.number)) for s in obj.seats.all()]
         return {
             **super().page_context(request, obj),
-            **case_history(request, obj.audit_entries.all(), obj.reports.all()),
+            **case_history(request, acts_on_match(obj), obj.reports.all()),
             "sides": sides,
             "log": log,
             "outages": Outage.objects.filter(during).order_by("began_at"),
@@ -96,7 +107,7 @@ class MatchAdmin(ActingAdmin):
     @admin.display(description=_("ending"), ordering="reason")
     def ending(self, match: Match) -> Any:
         if match.is_finished:
-            return match.get_reason_display()
+            return match.ending
         return _("live") if match.started_at else _("waiting for Ready")
 
     @admin.display(description=_("rated"))

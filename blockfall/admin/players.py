@@ -11,7 +11,7 @@ from blockfall.admin import powers
 from blockfall.admin.acts import ActingAdmin
 from blockfall.admin.export import export_action
 from blockfall.admin.filters import SanctionFilter
-from blockfall.admin.related import SHOWN, case_history
+from blockfall.admin.related import SHOWN, acts_on_players, case_history
 from blockfall.models import Player, Seat
 
 _EXPORTED = ("id", "name", "kind", "rating", "rated_games", "is_cheat", "suspended_until")
@@ -36,7 +36,7 @@ class PlayerAdmin(ActingAdmin):
         )
         return {
             **super().page_context(request, obj),
-            **case_history(request, obj.audit_entries.all(), obj.reports_against.all()),
+            **case_history(request, acts_on_players([obj]), obj.reports_against.all()),
             "seats": seats.order_by("-match_id")[:SHOWN],
         }
 

@@ -9,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from blockfall import clock
 from blockfall.admin.acts import Act, ReasonForm
 from blockfall.models import Match, Player
+from blockfall.models.player import NAME_LENGTH
+from blockfall.players import renaming
 from blockfall.staff import moderation, reports
 
 LONGEST_SUSPENSION = timedelta(days=36_525)
@@ -27,6 +29,18 @@ class SuspensionForm(ReasonForm):
         if not today < day <= today + LONGEST_SUSPENSION:
             raise forms.ValidationError(_("Choose a day from tomorrow to a hundred years ahead."))
         return timezone.make_aware(datetime.combine(day, time.min))
+
+
+class RenamingForm(ReasonForm):
+    name = forms.CharField(label=_("New name"), max_length=NAME_LENGTH)
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        try:
+            renaming.check(self.objects[0], name)
+        except renaming.RenameError as error:
+            raise forms.ValidationError(str(error)) from None
+        return name
 
 
 def _can_be_annulled(match: Match) -> bool:
@@ -129,6 +143,20 @@ ON_PLAYERS = (
         permission="blockfall.mark_cheat",
         perform=moderation.clear_cheat,
         fits=lambda player: player.is_cheat,
+    ),
+    Act(
+        name="rename",
+        label=_("Rename"),
+        consequences=_(
+            "The new name shows everywhere at once, in past games and their records too. Where "
+            "members log in by name, it is also the new login."
+        ),
+        done=_("Renamed to %(names)s."),
+        permission="blockfall.rename_player",
+        perform=moderation.rename,
+        fits=lambda player: _is_person_or_bot(player) and not player.closed_at,
+        form=RenamingForm,
+        is_for_lists=False,
     ),
 )
 

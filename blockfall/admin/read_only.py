@@ -1,6 +1,6 @@
 """What all the app's admin pages share: they show, and only an action changes anything."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import Model
@@ -9,10 +9,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import capfirst
 
-if TYPE_CHECKING:
-    ModelAdmin = admin.ModelAdmin[Any]
-else:
-    ModelAdmin = admin.ModelAdmin
+from blockfall.admin.addresses import CheckedAdmin
+from blockfall.admin.addresses import ModelAdmin as ModelAdmin
 
 
 def page_of(obj: Model) -> str:
@@ -25,7 +23,7 @@ def link_to(obj: Model | None) -> str | None:
     return format_html('<a href="{}"><bdi>{}</bdi></a>', page_of(obj), obj)
 
 
-class ReadOnlyAdmin(ModelAdmin):
+class ReadOnlyAdmin(CheckedAdmin):
     # Each of these would count the whole table again.
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER

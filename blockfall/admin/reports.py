@@ -13,9 +13,9 @@ from blockfall.admin.acts import ActingAdmin, buttons
 from blockfall.admin.export import export_action
 from blockfall.admin.filters import CaseStateFilter
 from blockfall.admin.read_only import link_to
-from blockfall.admin.related import case_history
+from blockfall.admin.related import acts_on_players, case_history
 from blockfall.matches.lists import seats_of
-from blockfall.models import AuditEntry, Match, Report
+from blockfall.models import Match, Report
 
 
 @admin.register(Report)
@@ -50,7 +50,7 @@ class ReportAdmin(ActingAdmin):
         others = Report.objects.filter(suspect__in=players).exclude(pk=obj.pk)
         context = {
             **super().page_context(request, obj),
-            **case_history(request, AuditEntry.objects.filter(player__in=players), others),
+            **case_history(request, acts_on_players(players), others),
             "match_buttons": buttons(request, obj.match, powers.ON_MATCHES),
             "sides": [(seat, buttons(request, seat.player, powers.ON_PLAYERS)) for seat in seats],
             "evidence": [(games[figures["match"]], figures) for figures in obj.evidence],

@@ -51,6 +51,7 @@ def game_json(request: HttpRequest, match: Match) -> JsonObject:
         "commitment": match.commitment,
         "seed": match.seed if outcome else None,
         "result": outcome and result_json(outcome),
+        "cause": match.cause or None,
         "seats": [_seat_json(seat, is_final=outcome is not None) for seat in match.seats.all()],
     }
 

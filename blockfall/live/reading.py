@@ -21,6 +21,7 @@ class Opening(NamedTuple):
     duel: Duel
     player_ids: list[int]
     ratings: Ratings
+    cause: str = ""
 
 
 class News(NamedTuple):
@@ -28,6 +29,7 @@ class News(NamedTuple):
     holders: list[str]
     poses: list[LastPose | None]
     ratings: Ratings
+    cause: str = ""
 
 
 class Glance(NamedTuple):
@@ -42,15 +44,21 @@ def read_opening(match_id: int) -> Opening | None:
         return None
     duel = log.load_duel(match)
     player_ids = list(match.seats.values_list("player_id", flat=True))
-    return Opening(duel, player_ids, read_ratings(match_id) if duel.outcome else _UNRATED)
+    return Opening(duel, player_ids, *_read_ending(match_id, duel.outcome is not None))
 
 
 def read_news(match_id: int, after: int) -> News:
     entries = LogEntry.objects.read(match_id, after)
     rows = list(Seat.objects.filter(match_id=match_id))
     has_ended = bool(entries) and isinstance(entries[-1], Outcome | CalledOff)
-    ratings = read_ratings(match_id) if has_ended else _UNRATED
-    return News(entries, [seats.holder(seat) for seat in rows], seats.saved_poses(rows), ratings)
+    holders = [seats.holder(seat) for seat in rows]
+    return News(entries, holders, seats.saved_poses(rows), *_read_ending(match_id, has_ended))
+
+
+def _read_ending(match_id: int, has_ended: bool) -> tuple[Ratings, str]:
+    if not has_ended:
+        return _UNRATED, ""
+    return read_ratings(match_id), Match.objects.values_list("cause", flat=True).get(pk=match_id)
 
 
 def read_ratings(match_id: int) -> Ratings:

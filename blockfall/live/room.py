@@ -20,7 +20,7 @@ from blockfall.live.audience import Socket
 from blockfall.live.database import query
 from blockfall.live.table import Table
 from blockfall.live.writer import Writer
-from blockfall.matches import log, seats, uptime
+from blockfall.matches import finishing, log, seats, uptime
 from blockfall.models.log_entry import from_row
 from blockfall.protocol import judging, replies, requests
 from blockfall.protocol.closing import CloseCode
@@ -175,7 +175,8 @@ class Room:
     async def _commit(self, steps: Sequence[Step]) -> None:
         await self._writer.commit(self.match_id, steps)
         self._peers.say_steps(steps)
-        if steps[-1].duel.outcome:
+        if outcome := steps[-1].duel.outcome:
+            self.table.cause = finishing.cause_of(outcome)
             self.table.ratings = await query(reading.read_ratings, self.match_id)
         for step in steps:
             self.table.adopt(*step)

@@ -21,7 +21,7 @@ class Table:
         self.duel = opening.duel
         self.due_at = opening.duel.due_at
         self.player_ids = opening.player_ids
-        self.ratings = opening.ratings
+        self.ratings, self.cause = opening.ratings, opening.cause
         self.poses: list[LastPose | None] = [None, None]
         self.audience = Audience()
 
@@ -73,7 +73,7 @@ class Table:
 
     def take_news(self, news: News) -> None:
         if not self.duel.outcome:
-            self.ratings = news.ratings
+            self.ratings, self.cause = news.ratings, news.cause
             self.follow(news.entries)
         for seat in SEATS:
             self.audience.set_holder(seat, news.holders[seat])
@@ -103,4 +103,5 @@ class Table:
             poses=self.poses,
             connected=self.audience.connected,
             ratings=self.ratings,
+            cause=self.cause,
         )

@@ -88,9 +88,11 @@ class LobbyConsumer(GuardedConsumer):
         try:
             if not await self.confirm_access():
                 return
+            suspension = await _suspension_of(self.player)
             match = await query(_act, self.player, self.token, request)
         except offers.RefusedError as refusal:
-            self._refuse(request, refusal.code, str(refusal))
+            error = messages.Error(refusal.code, str(refusal), request.kind, suspension)
+            self.deliver(error.encode())
         except Error:
             self._refuse(request, "try_again", _("The site is in trouble. Try again in a moment."))
         else:
@@ -126,6 +128,13 @@ class LobbyConsumer(GuardedConsumer):
     def _language(self) -> str:
         asked = self.parameters.get("language", "")
         return asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+
+
+async def _suspension_of(player: Player) -> messages.Suspension | None:
+    if not (player.is_suspended and player.suspended_until):
+        return None
+    reason = await query(player.suspension_reason)
+    return messages.Suspension(player.suspended_until.isoformat(), reason)
 
 
 def _act(player: Player, socket: str, request: messages.Action) -> Match | None:

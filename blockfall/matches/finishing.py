@@ -8,12 +8,19 @@ from blockfall import bus, clock, signals
 from blockfall.ladder import ratings
 from blockfall.matches import results
 from blockfall.models import Match, Player
+from blockfall.models.match import Cause
 from blockfall.rules.duel import Duel
+from blockfall.rules.events import Outcome, Reason
 
 logger = logging.getLogger(__name__)
 
 
-def finish(match_id: int, duel: Duel) -> None:
+def cause_of(outcome: Outcome) -> str:
+    """For an ending that nobody brought about from outside: the clock voids only in an outage."""
+    return Cause.OUTAGE if outcome.reason is Reason.VOID else ""
+
+
+def finish(match_id: int, duel: Duel, cause: str = "") -> None:
     """Store the result and rate it, in the transaction that wrote the log's closing entry.
 
     Only one transaction can write that entry, so this runs once for a match.
@@ -30,9 +37,9 @@ def finish(match_id: int, duel: Duel) -> None:
     match.started_at = None if duel.starts_at is None else clock.from_ms(duel.starts_at)
     match.ended_at, match.due_at = ended_at, None
     match.winner, match.reason, match.duration_ms = outcome.winner, outcome.reason.value, outcome.t
-    match.save(
-        update_fields=["started_at", "ended_at", "due_at", "winner", "reason", "duration_ms"]
-    )
+    match.cause = cause or cause_of(outcome)
+    result = ["winner", "reason", "cause", "duration_ms"]
+    match.save(update_fields=["started_at", "ended_at", "due_at", *result])
     for seat, totals in zip(seats, duel.game.players, strict=True):
         seat.player = players[seat.player_id]
         seat.engaged, seat.socket, seat.leased_until, seat.last_pose = False, "", None, None

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from blockfall import bus, clock
 from blockfall.matches import log, seats, uptime
 from blockfall.models import Match, Player, Seat
+from blockfall.models.match import Cause
 from blockfall.rules.duel import Duel
 from blockfall.rules.errors import IllegalError
 from blockfall.rules.events import Entry
@@ -15,16 +16,23 @@ from blockfall.rules.events import Entry
 
 def void(match: Match) -> bool:
     """Stop the game with no result. False if it is over, or decided because a player is out."""
-    return _intervene(match, Duel.void)
+    return _intervene(match, Duel.void, Cause.STAFF)
 
 
 def resign_current_match(player: Player) -> bool:
-    """False if the player has no match, or one that is decided already."""
+    """False if the player has no match, or one that is decided already.
+
+    If the player is closed or suspended, that is stored as the cause.
+    """
     seat = Seat.objects.filter(player=player, engaged=True).select_related("match").first()
-    return seat is not None and _intervene(seat.match, lambda d, now: d.resign(seat.number, now))
+    if seat is None:
+        return False
+    cause = Cause.SUSPENSION if player.is_suspended else ""
+    cause = Cause.CLOSED_ACCOUNT if player.closed_at else cause
+    return _intervene(seat.match, lambda duel, now: duel.resign(seat.number, now), cause)
 
 
-def _intervene(match: Match, entry_for: Callable[[Duel, int], Entry]) -> bool:
+def _intervene(match: Match, entry_for: Callable[[Duel, int], Entry], cause: str) -> bool:
     while True:
         duel, now = log.load_duel(match), clock.now_ms()
         outages = uptime.seen_from_outside(duel.made_at).outages
@@ -35,7 +43,7 @@ def _intervene(match: Match, entry_for: Callable[[Duel, int], Entry]) -> bool:
         except IllegalError:
             return False
         try:
-            log.append(match.pk, [*steps, step, *step.duel.advance(now)])
+            log.append(match.pk, [*steps, step, *step.duel.advance(now)], cause)
         except log.ConflictError:
             continue
         bus.publish_on_commit(bus.match_topic(match.pk), {"kind": "changed"})

@@ -30,7 +30,7 @@ def is_milestone(steps: Sequence[Step]) -> bool:
 
 
 @transaction.atomic
-def append(match_id: int, steps: Sequence[Step]) -> None:
+def append(match_id: int, steps: Sequence[Step], cause: str = "") -> None:
     """Write the steps with all that follows from them, or nothing and raise `ConflictError`."""
     try:
         LogEntry.objects.insert(_numbered(match_id, steps))
@@ -38,7 +38,7 @@ def append(match_id: int, steps: Sequence[Step]) -> None:
         raise ConflictError from error
     duel = steps[-1].duel
     if duel.outcome:
-        finishing.finish(match_id, duel)
+        finishing.finish(match_id, duel, cause)
     elif duel.starts_at is not None and is_milestone(steps):
         _start(match_id, duel.starts_at)
 

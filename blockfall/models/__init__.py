@@ -2,6 +2,7 @@ from blockfall.models.audit_entry import AuditEntry
 from blockfall.models.block import Block
 from blockfall.models.bot_token import BotToken
 from blockfall.models.computer import Computer
+from blockfall.models.hold import Hold
 from blockfall.models.log_entry import LogEntry
 from blockfall.models.match import Match
 from blockfall.models.notice import Notice
@@ -20,6 +21,7 @@ __all__ = [
     "BotToken",
     "Computer",
     "Heartbeat",
+    "Hold",
     "LogEntry",
     "Match",
     "Notice",

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blockfall import clock
 from blockfall.models.match import Match
-from blockfall.models.player import Player
+from blockfall.models.player import NAME_LENGTH, Player
 
 REASON_LENGTH = 500
 
@@ -20,6 +20,7 @@ class Action(models.TextChoices):
     MARK_CHEAT = "mark_cheat", _("marked a cheat")
     CLEAR_CHEAT = "clear_cheat", _("lifted a cheat mark")
     CLOSE_REPORT = "close_report", _("closed a report")
+    RENAME = "rename", _("renamed a player")
 
 
 class AuditQuerySet(models.QuerySet["AuditEntry"]):
@@ -47,6 +48,13 @@ class AuditEntry(models.Model):
         Player, models.PROTECT, "audit_entries", null=True, blank=True, verbose_name=_("player")
     )
     until = models.DateTimeField(_("until"), null=True, blank=True)
+    # Of a rename. Both are erased when the account is closed.
+    old_name = models.CharField(
+        _("old name"), max_length=NAME_LENGTH, blank=True, default="", db_default=""
+    )
+    new_name = models.CharField(
+        _("new name"), max_length=NAME_LENGTH, blank=True, default="", db_default=""
+    )
 
     objects = AuditQuerySet.as_manager()
 
@@ -59,6 +67,7 @@ class AuditEntry(models.Model):
             ("annul_match", "Can annul a game, and undo that"),
             ("suspend_player", "Can suspend a player, and lift that"),
             ("mark_cheat", "Can mark a cheat, and lift that"),
+            ("rename_player", "Can rename a player"),
         ]
         constraints = [
             models.CheckConstraint(condition=~models.Q(reason=""), name="blockfall_audit_reason")

@@ -18,6 +18,15 @@ REASON_LABELS = {
 }
 
 
+class Cause(models.TextChoices):
+    """What ended a match, when play did not. The rules and the record know only its `Reason`."""
+
+    OUTAGE = "outage", _("void: site was down")
+    STAFF = "staff", _("void: stopped by staff")
+    SUSPENSION = "suspension", _("player suspended")
+    CLOSED_ACCOUNT = "closed_account", _("account closed")
+
+
 class MatchQuerySet(models.QuerySet["Match"]):
     def unfinished(self) -> Self:
         return self.filter(due_at__isnull=False)
@@ -67,6 +76,9 @@ class Match(models.Model):
 
     winner = models.PositiveSmallIntegerField(_("winning seat"), null=True, blank=True)
     reason = models.CharField(_("ending"), max_length=12, choices=REASON_LABELS, blank=True)
+    cause = models.CharField(
+        _("cause"), max_length=16, choices=Cause, blank=True, default="", db_default=""
+    )
     duration_ms = models.PositiveIntegerField(_("duration in ms"), default=0)
 
     objects = MatchQuerySet.as_manager()
@@ -99,6 +111,11 @@ class Match(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.ended_at is not None
+
+    @property
+    def ending(self) -> str:
+        """How it ended, in a few words; empty until then."""
+        return self.get_cause_display() or self.get_reason_display()
 
     @property
     def outcome(self) -> Outcome | None:

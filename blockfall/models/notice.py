@@ -1,9 +1,28 @@
+from datetime import timedelta
+from typing import Self
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from blockfall import clock
 from blockfall.models.audit_entry import AuditEntry
 from blockfall.models.player import Player
+
+REBUILD_IS_NEWS_FOR = timedelta(days=30)
+
+
+class NoticeQuerySet(models.QuerySet["Notice"]):
+    def current(self) -> Self:
+        return self.exclude(entry=None, created_at__lt=clock.now() - REBUILD_IS_NEWS_FOR)
+
+    def unread(self) -> Self:
+        return self.current().filter(is_read=False)
+
+    def mark_read(self) -> list[int]:
+        """Gives the ids of those that were unread."""
+        if ids := list(self.unread().values_list("pk", flat=True)):
+            self.filter(pk__lte=max(ids), is_read=False).update(is_read=True)
+        return ids
 
 
 class Notice(models.Model):
@@ -16,6 +35,9 @@ class Notice(models.Model):
     games = models.PositiveIntegerField(_("games"), null=True, blank=True)
     before = models.FloatField(_("before"), null=True, blank=True)
     after = models.FloatField(_("after"), null=True, blank=True)
+    is_read = models.BooleanField(_("read"), default=False, db_default=False)
+
+    objects = NoticeQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("notice")

@@ -1,5 +1,6 @@
 import secrets
 import unicodedata
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import ClassVar
 
@@ -14,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blockfall import clock
 from blockfall.conf import config
+from blockfall.models.hold import Hold
 from blockfall.rating import Rating
 
 NAME_LENGTH = 150
@@ -28,14 +30,13 @@ class PlayerManager(models.Manager["Player"]):
             return self.get(user_id=user.pk)
         except Player.DoesNotExist:
             name = _addressable(import_string(config().PLAYER_NAME)(user))
-        try:
-            with transaction.atomic():
+        if not Hold.objects.on(name).exists():
+            with suppress(IntegrityError), transaction.atomic():
                 return self.create(user_id=user.pk, name=name)
-        except IntegrityError:
-            # Either the name is taken or a parallel request has just made this player.
-            suffix = f"-{secrets.token_hex(3)}"
-            name = name[: NAME_LENGTH - len(suffix)] + suffix
-            return self.get_or_create(user_id=user.pk, defaults={"name": name})[0]
+        # Either the name cannot be had or a parallel request has just made this player.
+        suffix = f"-{secrets.token_hex(3)}"
+        name = name[: NAME_LENGTH - len(suffix)] + suffix
+        return self.get_or_create(user_id=user.pk, defaults={"name": name})[0]
 
     def signed_in(self, user: AbstractBaseUser | AnonymousUser) -> "Player | None":
         """As `for_user`, but None for a visitor."""
@@ -51,6 +52,10 @@ class PlayerManager(models.Manager["Player"]):
         """Lock these players until the transaction ends, in one order so as never to deadlock."""
         locked = self.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk")
         return {player.pk: player for player in locked}
+
+
+def is_addressable(name: str) -> bool:
+    return name == _addressable(name)
 
 
 def _addressable(name: str) -> str:
@@ -122,6 +127,15 @@ class Player(models.Model):
     @property
     def is_suspended(self) -> bool:
         return self.suspended_until is not None and self.suspended_until > clock.now()
+
+    @property
+    def is_sanctioned(self) -> bool:
+        return self.is_cheat or self.is_suspended
+
+    def suspension_reason(self) -> str:
+        """What staff gave for the latest suspension. It is for this player's eyes only."""
+        suspensions = self.audit_entries.filter(action="suspend").order_by("-pk")
+        return suspensions.values_list("reason", flat=True).first() or ""
 
     @property
     def is_provisional(self) -> bool:

@@ -52,9 +52,6 @@ class Report(models.Model):
         verbose_name_plural = _("reports and flags")
         default_permissions = ["view"]
         permissions = [("close_report", "Can close a report or flag")]
-        constraints = [
-            models.UniqueConstraint(fields=["reporter", "match"], name="blockfall_one_report")
-        ]
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} (#{self.pk})"

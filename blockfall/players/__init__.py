@@ -1,5 +1,5 @@
 """Who plays: profiles, the search by name, and the closing of an account.
 
-The ways in are `figures`, for what a player's games add up to, `closing.close_account`, and
-`signing_out`, for when access ends.
+The ways in are `figures`, for what a player's games add up to, `closing.close_account`,
+`renaming.rename`, `holds`, for what a sanction keeps, and `signing_out`, for when access ends.
 """

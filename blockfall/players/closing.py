@@ -3,7 +3,6 @@
 import logging
 import secrets
 
-from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import transaction
@@ -15,6 +14,8 @@ from blockfall.live import access
 from blockfall.lobby import blocks, offers
 from blockfall.matches import interventions
 from blockfall.models import Player
+from blockfall.players import holds
+from blockfall.players.renaming import rename_in_admin_log
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +25,7 @@ def close_account(user: AbstractBaseUser) -> None:
     with transaction.atomic():
         close_player_of(user)
         if config().CLOSING_DELETES_USER:
-            _rename_in_admin_log(get_user_model(), user.pk, "anonymous")
+            rename_in_admin_log(get_user_model(), user.pk, "anonymous")
             user.delete()
 
 
@@ -35,17 +36,20 @@ def close_player_of(user: Model) -> None:
     if player.closed_at:  # Under a sanction it kept its user, who may have sockets.
         access.recheck_sockets(player)
         return
+    player.closed_at = clock.now()  # Not stored yet, but it gives the ending its cause.
     interventions.resign_current_match(player)
     with transaction.atomic():
         player = Player.objects.lock(player.pk)[player.pk]
         if player.closed_at:
             return
+        holds.place(player)
         player.name, player.closed_at, player.controls = _anonymous_name(), clock.now(), None
         # A user who is let go starts afresh, which must be no way out of a sanction.
-        if not (player.is_cheat or player.is_suspended):
+        if not player.is_sanctioned:
             player.user = None
         player.save(update_fields=["name", "closed_at", "controls", "user"])
-        _rename_in_admin_log(Player, player.pk, player.name)
+        rename_in_admin_log(Player, player.pk, player.name)
+        player.audit_entries.exclude(old_name="").update(old_name="", new_name="")
         # A match may have been made between the resignation and the lock. None can be now.
         transaction.on_commit(lambda: interventions.resign_current_match(player))
         blocks.forget(player)
@@ -60,13 +64,3 @@ def _anonymous_name() -> str:
         name = f"anonymous-{secrets.token_hex(3)}"
         if not Player.objects.named(name).exists():
             return name
-
-
-def _rename_in_admin_log(model: type[Model], pk: object, name: str) -> None:
-    """Django's admin keeps a copy of the name of whatever staff have changed."""
-    if apps.is_installed("django.contrib.admin"):
-        apps.get_model("admin", "LogEntry").objects.filter(
-            content_type__app_label=model._meta.app_label,
-            content_type__model=model._meta.model_name,
-            object_id=str(pk),
-        ).update(object_repr=name)

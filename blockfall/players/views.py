@@ -14,7 +14,7 @@ from blockfall.ladder.views import page_with
 from blockfall.matches import lists
 from blockfall.matches.making import current_match
 from blockfall.matches.results import SCORES
-from blockfall.models import Player
+from blockfall.models import Notice, Player
 from blockfall.models.player import NAME_LENGTH
 from blockfall.paging import page_number, page_of
 from blockfall.players import figures, names
@@ -45,6 +45,8 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "live_match": current_match(player),
         **_games(request, player),
     }
+    if player == viewer and request.method == "GET":
+        context["new_notices"] = Notice.objects.filter(player=player).mark_read()
     if player.is_member:
         context |= _rating(player, whole=request.GET.get("chart") == "all")
     # The computer is in a good part of all the site's games: too many to add up for a page.

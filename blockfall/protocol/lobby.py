@@ -114,7 +114,13 @@ class Pong(Reply, frozen=True):
     id: int
 
 
-class Error(Reply, frozen=True):
+class Suspension(Struct, frozen=True):
+    until: str  # ISO 8601
+    reason: str
+
+
+class Error(Reply, frozen=True, omit_defaults=True):
     code: str
     detail: str
     request: str | None
+    suspension: Suspension | None = None

@@ -37,6 +37,7 @@ def state(
     poses: Sequence[LastPose | None],
     connected: Sequence[bool],
     ratings: Sequence[RatingShift | None],
+    cause: str = "",
 ) -> Reply:
     game, dealt = duel.game, duel.starts_at is not None
     players = [_player(game.players[seat], duel.last_pose(seat, poses)) for seat in SEATS]
@@ -54,7 +55,7 @@ def state(
         "players": players if dealt else [player | {"piece": None} for player in players],
         "next": game.players[you].preview(game.seed) if dealt and you is not None else [],
         "connected": connected,
-        "end": _end(duel, ratings),
+        "end": _end(duel, ratings, cause),
     }
 
 
@@ -96,11 +97,12 @@ def error(code: str, detail: str, request: requests.Request | None, true_state: 
     }
 
 
-def _end(duel: Duel, ratings: Sequence[RatingShift | None]) -> Reply | None:
+def _end(duel: Duel, ratings: Sequence[RatingShift | None], cause: str) -> Reply | None:
     if duel.outcome is None:
         return None
     shifts = [shift and shift._asdict() for shift in ratings]
-    return {**result_json(duel.outcome), "seed": duel.game.seed.reveal(), "ratings": shifts}
+    seed = duel.game.seed.reveal()
+    return {**result_json(duel.outcome), "cause": cause or None, "seed": seed, "ratings": shifts}
 
 
 def _pose(told: LastPose) -> Reply:

@@ -1,14 +1,16 @@
 """Bot accounts, and the tokens that staff issue to them."""
 
 import secrets
+from base64 import urlsafe_b64encode
 
 from django.db import IntegrityError, transaction
+from django.utils.crypto import salted_hmac
 
 from blockfall import clock
 from blockfall.live import access
 from blockfall.live.tokens import BOT_PREFIX, digest_of
 from blockfall.models import BotToken, Player
-from blockfall.players import signing_out
+from blockfall.players import renaming, signing_out
 
 HINT_LENGTH = len(BOT_PREFIX) + 4
 
@@ -19,6 +21,8 @@ class NameTakenError(Exception):
 
 def make_bot(name: str) -> Player:
     """A bot account is a player with no user, so nobody can log in to it."""
+    if renaming.is_reserved(name) or renaming.is_taken(name) or renaming.is_login(name):
+        raise NameTakenError
     try:
         with transaction.atomic():
             return Player.objects.create(name=name, kind=Player.Kind.BOT)
@@ -26,11 +30,17 @@ def make_bot(name: str) -> Player:
         raise NameTakenError from None
 
 
-def issue(bot: Player) -> tuple[BotToken, str]:
+def token_for(request_key: str) -> str:
+    """The same key gives the same token, so a repeated request can show what was never stored."""
+    bits = salted_hmac("blockfall.bot-token", request_key, algorithm="sha256").digest()
+    return BOT_PREFIX + urlsafe_b64encode(bits).decode().rstrip("=")
+
+
+def issue(bot: Player, token: str = "") -> tuple[BotToken, str]:
     """A new token's row, and the token: this is the only time that it can be read."""
     if bot.kind != Player.Kind.BOT:
         raise ValueError("Only a bot account can have a token.")
-    token = BOT_PREFIX + secrets.token_urlsafe(32)
+    token = token or BOT_PREFIX + secrets.token_urlsafe(32)
     row = BotToken.objects.create(player=bot, digest=digest_of(token), hint=token[:HINT_LENGTH])
     return row, token
 

@@ -20,6 +20,7 @@ from blockfall.matches.making import current_match
 from blockfall.models import AuditEntry, Match, Notice, Player, RatingRebuild, Seat
 from blockfall.models.audit_entry import Action
 from blockfall.models.match import MatchQuerySet
+from blockfall.players import holds, renaming
 from blockfall.rules.events import Reason
 
 logger = logging.getLogger(__name__)
@@ -106,6 +107,7 @@ def reinstate(player: Player, decision: Decision) -> None:
     player.suspended_until = None
     player.save(update_fields=["suspended_until"])
     decision.record(Action.REINSTATE, [player.pk], player=player)
+    holds.forget_lapsed()
 
 
 def mark_cheat(player: Player, decision: Decision) -> None:
@@ -140,6 +142,16 @@ def clear_cheat(player: Player, decision: Decision) -> None:
         .exclude(pk__in=other_cheats.values("match_id"))
     )
     _set_mark(player, False, games, decision.record(Action.CLEAR_CHEAT, player=player))
+    holds.forget_lapsed()
+
+
+def rename(player: Player, decision: Decision, name: str) -> None:
+    try:
+        is_new = renaming.rename(player, name, actor_id=decision.actor_id, reason=decision.reason)
+    except renaming.RenameError as error:
+        raise RefusedError(str(error)) from None
+    if not is_new:
+        raise RefusedError(_("The player has that name already."))
 
 
 def _set_mark(player: Player, is_cheat: bool, games: MatchQuerySet, entry: AuditEntry) -> None:
@@ -156,6 +168,7 @@ def _set_mark(player: Player, is_cheat: bool, games: MatchQuerySet, entry: Audit
 
 
 def _bar(player: Player) -> None:
+    holds.place(player)
     offers.withdraw(player)
     access.recheck_sockets(player)
 

@@ -18,9 +18,10 @@ class TooManyReportsError(Exception):
 
 @transaction.atomic
 def file(reporter: Player, match: Match, kind: str, text: str, suspect: Player | None) -> Report:
-    """A member has one report a game: a second try gives the first."""
+    """The very same report again, as from a double click, gives the first."""
     Player.objects.lock(reporter.pk)
-    if earlier := reporter.reports_made.filter(match=match).first():
+    same = reporter.reports_made.filter(match=match, kind=kind, text=text, suspect=suspect)
+    if earlier := same.first():
         return earlier
     today = reporter.reports_made.filter(created_at__gt=clock.now() - timedelta(days=1))
     if today.count() >= config().REPORTS_A_DAY:

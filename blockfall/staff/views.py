@@ -14,6 +14,7 @@ from blockfall.conf import config
 from blockfall.models import Match, Player, Report
 from blockfall.models.report import TEXT_LENGTH
 from blockfall.staff import reports
+from blockfall.staff.fields import TextAreaField
 
 
 class ReportForm(forms.Form):
@@ -23,7 +24,7 @@ class ReportForm(forms.Form):
         widget=forms.RadioSelect,
     )
     suspect = forms.ChoiceField(label=_("Whom is it about?"), required=False)
-    text = forms.CharField(
+    text = TextAreaField(
         label=_("What happened?"),
         max_length=TEXT_LENGTH,
         help_text=_("Say when in the game it was, if you can. Only staff read this."),
@@ -66,6 +67,9 @@ def report(request: HttpRequest, match_id: int) -> HttpResponse:
             words = _("You have reached the limit of reports a day (%d). Try again tomorrow.")
             form.add_error(None, words % config().REPORTS_A_DAY)
             status = 429
-    filed = reporter.reports_made.filter(match=match).select_related("closed_by").first()
-    context = {"match": match, "players": players, "form": form, "filed": filed}
+    made = list(
+        reporter.reports_made.filter(match=match).select_related("closed_by").order_by("pk")
+    )
+    context = {"match": match, "players": players, "form": form, "reports": made}
+    context["filed"] = made[-1] if made and not form.is_bound else None
     return render(request, "blockfall/staff/report.html", context, status=status)

@@ -1,18 +1,21 @@
-from datetime import timedelta
-
 from django import template
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import QuerySet
 
-from blockfall import clock
 from blockfall.models import Notice, Player
+from blockfall.models.notice import REBUILD_IS_NEWS_FOR as REBUILD_IS_NEWS_FOR
 
 register = template.Library()
 
 MOST_NOTICES = 30
-REBUILD_IS_NEWS_FOR = timedelta(days=30)
 
 
 @register.simple_tag
 def notices_of(player: Player) -> QuerySet[Notice]:
-    notices = player.notices.exclude(entry=None, created_at__lt=clock.now() - REBUILD_IS_NEWS_FOR)
+    notices = Notice.objects.current().filter(player=player)
     return notices.select_related("entry__player").order_by("-pk")[:MOST_NOTICES]
+
+
+@register.simple_tag
+def unread_notices(user: AbstractBaseUser) -> int:
+    return Notice.objects.unread().filter(player__user_id=user.pk).count()

@@ -3,7 +3,7 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
 
-from blockfall.models import Player
+from blockfall.players import renaming
 from site_config.accounts import mail
 
 # The page that follows says these already.
@@ -37,8 +37,10 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         name: str = super().clean_username(username, shallow)
+        if renaming.is_reserved(name):
+            raise self.validation_error("username_blacklisted")
         # Bots, the computer and closed accounts have players, but no users.
-        if not shallow and Player.objects.named(name).exists():
+        if not shallow and renaming.is_taken(name):
             raise self.validation_error("username_taken")
         return name
 

@@ -1,9 +1,14 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from django import forms
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from blockfall.models import Player
+from blockfall.players import holds
 from site_config.accounts.models import User
+from site_config.accounts.reset_links import token_generator
 
 NAME_INPUT = {"autofocus": True, "autocapitalize": "none", "spellcheck": "false"}
 PASSWORD_HELP = _("At least 8 characters, and hard to guess.")
@@ -23,3 +28,26 @@ class SignupForm(allauth.SignupForm):
         self.fields["password1"].help_text = PASSWORD_HELP
         if "email" in self.fields:
             self.fields["email"].help_text = _("Used only to reset a forgotten password.")
+
+    def clean_email(self) -> str:
+        return _unless_held(super().clean_email())
+
+
+class AddEmailForm(allauth.AddEmailForm):
+    def clean_email(self) -> str:
+        return _unless_held(super().clean_email(), Player.objects.for_user(self.user))
+
+
+class ResetPasswordForm(allauth.ResetPasswordForm):
+    def save(self, request: HttpRequest, **kwargs: Any) -> Any:
+        return super().save(request, **kwargs | {"token_generator": token_generator})
+
+
+class UserTokenForm(allauth.UserTokenForm):
+    token_generator = token_generator
+
+
+def _unless_held(email: str, player: Player | None = None) -> str:
+    if email and holds.is_held(email, but_for=player):
+        raise forms.ValidationError(_("This address cannot be used for an account at present."))
+    return email

@@ -1,4 +1,6 @@
-from django.contrib.auth.models import AbstractUser
+from typing import ClassVar
+
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
@@ -13,6 +15,12 @@ NAME_VALIDATORS = [
 ]
 
 
+class AccountManager(UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        """In any case, as names are unique. `createsuperuser` asks here whether one is taken."""
+        return self.get(username__iexact=username)
+
+
 class User(AbstractUser):
     username = models.CharField(
         _("username"),
@@ -22,6 +30,10 @@ class User(AbstractUser):
         help_text=_("Up to 20 letters, digits, _ and -. Other players see it."),
         error_messages={"unique": _("That name is taken.")},
     )
+    # Part of each reset link's signature, and changed by the next one.
+    reset_key = models.CharField(max_length=64, default="", db_default="", editable=False)
+
+    objects: ClassVar[AccountManager] = AccountManager()
 
     class Meta:
         verbose_name = _("account")

@@ -120,3 +120,26 @@ def test_the_computers_token_needs_the_sites_key_and_expires(settings, clock):
     assert identify(f"Bearer {token}") == player
     clock.advance(tokens.COMPUTER_TOKEN_MS)
     assert tokens.bearer_of(token) is None
+
+
+def test_a_form_sent_twice_makes_one_token_and_shows_it_both_times(client, clock):
+    def new_key():
+        return {"form_key": re.search(r'name="form_key" value="(\w+)"', client.get(ADD).text)[1]}
+
+    log_in_with(client, "add")
+    named = {"name": "Robo"} | new_key()
+    token = shown_token(client.post(ADD, named))
+    assert shown_token(client.post(ADD, named)) == token
+    chosen = {"bot": tokens.bearer_of(token).pk} | new_key()
+    assert len({token, *(shown_token(client.post(ADD, chosen)) for _ in range(2))}) == 2
+    clock.advance(301_000)
+    assert "cannot be shown again" in client.post(ADD, chosen, follow=True).text
+    assert BotToken.objects.count() == LogEntry.objects.count() == 2
+
+
+@pytest.mark.parametrize("name", ["staff", "Admin", "anonymous-1a2b3c", "unseen"])
+def test_a_bot_cannot_pass_for_the_site_or_a_member(client, name):
+    log_in_with(client, "add")
+    new_member("Unseen")
+    assert "That name is" in client.post(ADD, {"name": name}).text
+    assert not Player.objects.filter(kind="bot").exists()

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth import get_user
 from django.contrib.auth.models import Permission
+from django.core.management import CommandError, call_command
 from django.test import Client
 
 from tests.support.members import new_member
@@ -62,3 +65,48 @@ def test_without_a_mail_server_members_are_sent_to_staff(client, mailoutbox):
     assert "This site sends no mail" in answer.text
     assert not mailoutbox
     assert client.get("/accounts/email/").status_code == 404
+
+
+def works(link):
+    return Client().get(link).status_code == 302
+
+
+def test_only_the_newest_link_works_but_a_reload_ends_none(admin_client):
+    member = new_member()
+    address = f"/admin/accounts/user/{member.pk}/reset-link/"
+    old = issue(admin_client, member).context["link"]
+    key = admin_client.get(address).context["form"]["form_key"].value()
+    form = {"reason": "Asked again", "form_key": key}
+    new, reloaded = (admin_client.post(address, form).context["link"] for _ in range(2))
+    assert [works(link) for link in (old, new, reloaded)] == [False, True, True]
+    assert LogEntry.objects.count() == 2
+
+
+def test_a_mailed_link_ends_the_one_before(admin_client, client, settings, mailoutbox):
+    settings.SENDS_MAIL = True
+    member = new_member(email="ada@example.org")
+    old = issue(admin_client, member).context["link"]
+    client.post("/accounts/password/reset/", {"email": member.email})
+    mailed = re.search(r"http\S+/key/\S+", mailoutbox[0].body)[0]
+    assert [works(old), works(mailed)] == [False, True]
+
+
+@pytest.mark.parametrize("by_link", [True, False])
+def test_a_reset_lifts_the_lockout(admin_client, by_link):
+    def log_in(password):
+        return Client().post("/accounts/login/", {"login": "ada", "password": password})
+
+    member = new_member("Ada")
+    assert "Too many failed" in [log_in("wrong") for _ in range(11)][-1].text
+    if by_link:
+        use(issue(admin_client, member).context["link"])
+    else:
+        passwords = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+        admin_client.post(f"/admin/accounts/user/{member.pk}/password/", passwords)
+    assert log_in(NEW_PASSWORD).status_code == 302
+
+
+def test_createsuperuser_says_that_a_name_in_another_case_is_taken():
+    new_member("Ada")
+    with pytest.raises(CommandError, match="already taken"):
+        call_command("createsuperuser", username="ADA", email="", interactive=False)

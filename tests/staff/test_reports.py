@@ -2,7 +2,7 @@ import pytest
 
 from blockfall.models import Report
 from blockfall.staff import reports
-from tests.staff.ladder import BECAUSE, client_of
+from tests.staff.ladder import BECAUSE, act_url, client_of, fresh
 from tests.support.matches import new_player, players_of, resigned_match
 
 pytestmark = pytest.mark.django_db
@@ -64,3 +64,32 @@ def test_the_daily_limit_keeps_the_text(settings, clock):
     clock.advance(86_400_001)
     assert client.post(url(second), FORM).status_code == 302
     assert Report.objects.count() == 2
+
+
+@pytest.mark.parametrize("is_answered", [False, True])
+def test_a_second_report_on_a_game_reaches_staff_too(is_answered):
+    match, client = resigned_match(), client_of(new_player().user)
+    client.post(url(match), FORM)
+    if is_answered:
+        reports.close(Report.objects.get(), BECAUSE)
+    page = client.post(url(match), FORM | {"text": "And it froze."}, follow=True).text
+    assert Report.objects.waiting().filter(text="And it froze.").exists()
+    assert FORM["text"] in page
+    assert "And it froze." in page
+
+
+def test_a_refused_second_report_is_not_called_received():
+    match, client = resigned_match(), client_of(new_player().user)
+    client.post(url(match), FORM)
+    page = client.post(url(match), {"text": "And it froze."}).text
+    assert ("Staff have your report" in page, "And it froze." in page) == (False, True)
+
+
+def test_a_line_break_counts_once_as_it_does_in_the_browser(admin_client):
+    def sent(length):
+        return ("x" * 9 + "\r\n") * (length // 10 - 1) + "x" * 10
+
+    client_of(new_player().user).post(url(resigned_match()), FORM | {"text": sent(1000)})
+    report = Report.objects.get()
+    admin_client.post(act_url("close", report), {"reason": sent(500)})
+    assert (len(report.text), len(fresh(report).closed_by.reason)) == (1000, 500)

@@ -12,6 +12,7 @@ import { fallenPose } from "./falling.js";
  * @typedef {object} End
  * @property {number | null} winner
  * @property {string} reason
+ * @property {string | null} [cause] What ended the game, if play did not.
  * @property {number} t
  * @property {string} seed
  * @property {({before: number, after: number, provisional: boolean} | null)[] | null} ratings

@@ -60,7 +60,8 @@ export function showEnd(card, match, end, words, settings) {
  * @param {Match} match
  * @param {End} end
  */
-function reasonWord({ players, starts_at }, { reason, winner }) {
+function reasonWord({ players, starts_at }, { reason, cause, winner }) {
+  if (cause) return `cause_${cause}`;
   if (reason === "abandoned" && starts_at === null) return "abandoned_unready";
   if (reason !== "piece_limit") return reason;
   if (winner === null) return "piece_limit_draw";

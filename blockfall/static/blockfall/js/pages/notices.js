@@ -7,6 +7,7 @@ import { connectForms } from "../lobby/forms.js";
 import { address, line, notices } from "../lobby/page-line.js";
 import { CLOSE } from "../net/link.js";
 import { part, readWords, setShown, setText } from "../view/elements.js";
+import { localTime } from "../view/local-time.js";
 import { Sound } from "../view/sound.js";
 import { keepAwake } from "../view/wake-lock.js";
 
@@ -97,7 +98,10 @@ line.on("hello", ({ controls }) => Object.assign(loudness, loadSettings(controls
 line.on("state", showState);
 for (const type of ["state", "status"]) line.on(type, () => keepAwake("offer", line.isWaiting));
 line.on("status", showStatus);
-line.on("error", ({ detail }) => showProblem(detail));
+line.on("error", ({ detail, suspension }) => {
+  if (!suspension) return showProblem(detail);
+  showProblem(words("suspended", { ...suspension, until: localTime(suspension.until) }));
+});
 line.on("found", ({ match }) => {
   found = match;
   caller.call(words("call-found"), true);

@@ -1,0 +1,65 @@
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Self
+
+from django.conf import settings
+from django.db import models
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy as _
+
+from blockfall import clock
+
+if TYPE_CHECKING:
+    from blockfall.models.player import Player
+
+_SALT = "blockfall.hold"
+
+
+class HoldQuerySet(models.QuerySet["Hold"]):
+    def standing(self) -> Self:
+        return self.filter(_is_sanctioned())
+
+    def lapsed(self) -> Self:
+        return self.exclude(_is_sanctioned())
+
+    def on(self, text: str) -> Self:
+        """The standing holds on this name or email address."""
+        keys = [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]
+        return self.standing().filter(digest__in=[_digest(text, key) for key in keys])
+
+    def place(self, player: "Player", texts: Iterable[str]) -> None:
+        holds = [Hold(player=player, digest=_digest(text, None)) for text in texts if text]
+        self.bulk_create(holds, ignore_conflicts=True)
+
+
+class Hold(models.Model):
+    """Keeps a sanctioned player's name or email address from new accounts.
+
+    Only a keyed digest is stored: it knows the text again, but cannot give it back.
+    """
+
+    player = models.ForeignKey(
+        "blockfall.Player", models.CASCADE, related_name="holds", verbose_name=_("player")
+    )
+    digest = models.CharField(max_length=64, editable=False)
+
+    objects = HoldQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("hold")
+        verbose_name_plural = _("holds")
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["digest", "player"], name="blockfall_hold")]
+
+    def __str__(self) -> str:
+        return _("Hold %(id)s") % {"id": self.pk}
+
+
+def _is_sanctioned() -> models.Q:
+    return models.Q(player__is_cheat=True) | models.Q(player__suspended_until__gt=clock.now())
+
+
+def _digest(text: str, secret: str | bytes | None) -> str:
+    mailbox, at, domain = text.strip().casefold().rpartition("@")
+    # Mail to ada+2@example.org reaches ada@example.org.
+    plain = mailbox.partition("+")[0] + at + domain
+    return salted_hmac(_SALT, plain, secret, algorithm="sha256").hexdigest()

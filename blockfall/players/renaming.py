@@ -1,0 +1,118 @@
+"""Which names can be had, and the one way in which a player gets another."""
+
+import logging
+from typing import Any
+
+from django.apps import apps
+from django.contrib.auth import get_user_model
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import Model
+from django.utils.translation import gettext as _
+
+from blockfall.conf import RESERVED_NAMES, config
+from blockfall.live import access
+from blockfall.models import AuditEntry, Notice, Player
+from blockfall.models.audit_entry import Action
+from blockfall.models.player import NAME_LENGTH, is_addressable
+from blockfall.players import holds
+
+logger = logging.getLogger(__name__)
+
+
+class RenameError(ValueError):
+    """Nothing was changed. The text says why, in words fit to show."""
+
+
+def is_reserved(name: str) -> bool:
+    """Whether the name would pass for the site's own, or for a closed account's."""
+    folded = name.casefold()
+    return folded in RESERVED_NAMES or folded.startswith("anonymous-")
+
+
+def is_taken(name: str, *, but_for: Player | None = None) -> bool:
+    """Whether a player has the name, in any case, or a sanction holds it."""
+    others = Player.objects.named(name).exclude(pk__in=[but_for.pk] if but_for else [])
+    return others.exists() or holds.is_held(name, but_for=but_for)
+
+
+def check(player: Player, name: str) -> None:
+    """Raise `RenameError` unless the player could be given this name."""
+    if player.closed_at or player.kind == Player.Kind.COMPUTER:
+        raise RenameError(_("A closed account and the computer cannot be renamed."))
+    if not is_addressable(name):
+        words = _("A name has 1 to %d characters, not only dots, and no slash or line break.")
+        raise RenameError(words % NAME_LENGTH)
+    if is_reserved(name):
+        raise RenameError(_("That name is kept for the site itself."))
+    if is_taken(name, but_for=player) or is_login(name, but_for=player):
+        raise RenameError(_("That name is taken."))
+    if config().RENAMING_CHANGES_LOGIN and player.user_id is not None:
+        users = get_user_model()
+        field: Any = users._meta.get_field(users.USERNAME_FIELD)
+        try:
+            field.run_validators(name)
+        except ValidationError as error:
+            raise RenameError(" ".join(error.messages)) from None
+
+
+def is_login(name: str, *, but_for: Player | None = None) -> bool:
+    """Where names are logins, a user has theirs even before they have a player."""
+    if not config().RENAMING_CHANGES_LOGIN:
+        return False
+    users = get_user_model()
+    same = users._default_manager.filter(**{f"{users.USERNAME_FIELD}__iexact": name})
+    return same.exclude(pk__in=[but_for.user_id] if but_for and but_for.user else []).exists()
+
+
+@transaction.atomic
+def rename(player: Player, name: str, *, actor_id: Any = None, reason: str = "") -> bool:
+    """Give the player this name everywhere, or raise `RenameError`. False if it is theirs already.
+
+    Every rename is audited. Staff give their user's id and a `reason`, of which the player is told.
+    """
+    name, locked = name.strip(), Player.objects.lock(player.pk)[player.pk]
+    if name == locked.name:
+        return False
+    check(locked, name)
+    entry = AuditEntry.objects.create(
+        action=Action.RENAME,
+        actor_id=actor_id,
+        reason=reason or _("At the site's own request."),
+        player=locked,
+        old_name=locked.name,
+        new_name=name,
+    )
+    if reason:
+        Notice.objects.create(player=locked, entry=entry)
+    holds.place(locked, name)
+    try:
+        _store(locked, name)
+    except IntegrityError:  # Somebody took it after the check.
+        raise RenameError(_("That name is taken.")) from None
+    player.name = name
+    access.recheck_sockets(locked)
+    transaction.on_commit(lambda: logger.info("Audit entry %d: %s", entry.pk, entry.action))
+    return True
+
+
+def rename_in_admin_log(model: type[Model], pk: object, name: str) -> None:
+    """Django's admin keeps a copy of the name of whatever staff have changed."""
+    if apps.is_installed("django.contrib.admin"):
+        apps.get_model("admin", "LogEntry").objects.filter(
+            content_type__app_label=model._meta.app_label,
+            content_type__model=model._meta.model_name,
+            object_id=str(pk),
+        ).update(object_repr=name)
+
+
+def _store(player: Player, name: str) -> None:
+    player.name = name
+    player.save(update_fields=["name"])
+    rename_in_admin_log(Player, player.pk, name)
+    for token in player.bot_tokens.all():
+        rename_in_admin_log(type(token), token.pk, str(token))
+    if config().RENAMING_CHANGES_LOGIN and (user := player.user):
+        setattr(user, user.USERNAME_FIELD, name)
+        user.save(update_fields=[user.USERNAME_FIELD])
+        rename_in_admin_log(type(user), user.pk, name)

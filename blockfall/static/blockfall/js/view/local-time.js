@@ -1,0 +1,14 @@
+/**
+ * A moment in the reader's own time zone, which is named.
+ * @param {string} iso
+ */
+export function localTime(iso) {
+  return new Date(iso).toLocaleString(document.documentElement.lang || undefined, {
+    year: "numeric",
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+    timeZoneName: "short",
+  });
+}

@@ -1,0 +1,25 @@
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from allauth.account.models import EmailAddress
+from allauth.account.signals import password_reset
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from blockfall.models import Player
+from blockfall.players import holds
+from site_config.accounts.models import User
+
+
+@receiver(password_reset)
+def lift_lockout(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    """allauth lifts it by email address, but here failed logins are counted by name."""
+    get_adapter()._delete_login_attempts_cached_email(request, username=user.username)
+
+
+@receiver(pre_delete, sender=EmailAddress)
+def hold_address(instance: EmailAddress, **kwargs: Any) -> None:
+    """Whether a sanctioned member gives up an address or the whole account."""
+    for player in Player.objects.filter(user_id=instance.user_id):
+        holds.place(player, instance.email)
