@@ -1,28 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { connectDevices } from "../../../blockfall/static/blockfall/js/input/devices.js";
 import { KeyLabels } from "../../../blockfall/static/blockfall/js/input/labels.js";
 import { defaultSettings } from "../../../blockfall/static/blockfall/js/input/settings.js";
-
-function fire(type, fields) {
-  const event = Object.assign(new Event(type, { cancelable: true }), fields);
-  window.dispatchEvent(event);
-  return event;
-}
-
-/** A fresh window with the devices connected. Gives what the game hears, as "+action -action". */
-function desk({ isActive = () => true, pads = [], keyboard } = {}) {
-  globalThis.window = new EventTarget();
-  const navigator = { getGamepads: () => pads, keyboard };
-  Object.defineProperty(globalThis, "navigator", { value: navigator, configurable: true });
-  const heard = [];
-  const sink = {
-    press: (action) => heard.push(`+${action}`),
-    release: (action) => heard.push(`-${action}`),
-  };
-  connectDevices({ settings: defaultSettings(), sink, isActive, pad: null });
-  return () => heard.splice(0).join(" ");
-}
+import { desk, fire } from "./desk.js";
 
 for (const loss of ["blur", "visibilitychange", "contextmenu"]) {
   test(`no key stays down after ${loss}`, () => {
@@ -152,4 +132,57 @@ test("a gamepad's buttons and stick play, and let go when it is unplugged", (t) 
     after(() => pads.pop()),
     "-hardDrop -left",
   );
+});
+
+const BUTTON = { closest: (selector) => selector.includes("button") };
+
+/** Whether Enter gets through to the focused button. */
+function enterWorks(fields) {
+  const { defaultPrevented } = fire("keydown", { code: "Enter", target: BUTTON, ...fields });
+  fire("keyup", { code: "Enter", target: BUTTON });
+  return !defaultPrevented;
+}
+
+test("Enter as a move works a button only once, straight after Tab", () => {
+  const settings = defaultSettings();
+  settings.keys.hardDrop = ["Enter"];
+  const heard = desk({ settings });
+  assert.deepEqual([enterWorks(), heard()], [false, "+hardDrop -hardDrop"]);
+  fire("keydown", { code: "Tab" });
+  assert.deepEqual([enterWorks(), heard()], [true, ""]);
+  assert.equal(enterWorks(), false);
+  fire("keydown", { code: "Tab" });
+  fire("pointerdown");
+  assert.equal(enterWorks(), false);
+});
+
+test("a stray Enter does not work a button that play has left behind", () => {
+  desk();
+  assert.deepEqual([enterWorks(), enterWorks({ repeat: true })], [true, false]);
+  fire("keydown", { code: "ArrowLeft", target: BUTTON });
+  assert.equal(enterWorks(), false);
+  fire("focusin");
+  assert.equal(enterWorks(), true);
+});
+
+test("a key that is held as play ends does not go on to work the page", () => {
+  let isLive = true;
+  desk({ isActive: () => isLive });
+  fire("keydown", { code: "Space" });
+  isLive = false;
+  assert.ok(fire("keydown", { code: "Space", repeat: true }).defaultPrevented);
+});
+
+test("typing, composing and autofill move nothing", () => {
+  const heard = desk();
+  fire("keydown", { code: "KeyX", target: { isContentEditable: true } });
+  fire("keydown", { code: "Space", isComposing: true });
+  fire("keydown", {});
+  assert.equal(heard(), "");
+});
+
+test("keys play where asking for gamepads or the layout throws", () => {
+  const heard = desk({ getGamepads: assert.fail, keyboard: { getLayoutMap: assert.fail } });
+  fire("keydown", { code: "Space" });
+  assert.deepEqual([heard(), new KeyLabels(window, () => {}).of("KeyZ")], ["+hardDrop", "Z"]);
 });

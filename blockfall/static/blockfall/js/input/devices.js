@@ -16,14 +16,21 @@ import { listenToTouch } from "./touch.js";
 export function connectDevices({ settings, sink, isActive, pad }) {
   const presses = new Presses(sink, isActive);
   listenToKeyboard(window, settings, presses);
-  if (pad) listenToTouch(pad, presses);
-  watchGamepads((button, isDown, t) => {
-    const action = actionOf(settings.buttons, button);
-    if (!isDown) presses.up(`button ${button}`, t);
-    else if (action) presses.down(`button ${button}`, action, t);
-  });
+  const liftFingers = pad && listenToTouch(pad, presses);
+  watchGamepads(
+    (button, isDown, t) => {
+      const action = actionOf(settings.buttons, button);
+      if (!isDown) presses.up(`button ${button}`, t);
+      else if (action) presses.down(`button ${button}`, action, t);
+    },
+    (button) => actionOf(settings.buttons, button) === "hardDrop",
+  );
   // After any of these, a key's release goes to another window or to a menu.
   for (const type of ["blur", "visibilitychange", "contextmenu"]) {
-    window.addEventListener(type, (event) => presses.releaseAll(event.timeStamp));
+    window.addEventListener(type, (event) => {
+      if (event.defaultPrevented) return; // No menu opens.
+      presses.releaseAll(event.timeStamp);
+      liftFingers?.();
+    });
   }
 }

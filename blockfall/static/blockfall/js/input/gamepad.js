@@ -1,58 +1,107 @@
 /** Gamepads send no events, so they are read between frames too, for as long as one is there. */
 
-const POLL_MS = 4;
-const STICK_ON = 0.6;
-const STICK_OFF = 0.4;
+import { AXES, isStandard, ODD_BUTTONS, PadReader } from "./pad-reader.js";
 
-/** The left stick counts as the direction pad's left, right and down; up would drop by accident. */
-const STICK = [
-  { button: 14, axis: 0, sign: -1 },
-  { button: 15, axis: 0, sign: 1 },
-  { button: 13, axis: 1, sign: 1 },
-];
+const POLL_MS = 4;
+/** A thumb that rolls from one side to the other is past the direction between in less. */
+const ROLL_MS = 50;
 
 const BUTTON_NAMES = "A B X Y LB RB LT RT Select Start LS RS ↑ ↓ ← →".split(" ");
 
-/** @param {number} button */
-export function buttonLabel(button) {
-  return BUTTON_NAMES[button] ?? `#${button}`;
+/**
+ * @param {number} button
+ * @param {boolean} [hasNames] False for a pad on which nobody knows where a button lies.
+ */
+export function buttonLabel(button, hasNames = true) {
+  if (button >= AXES) return `Axis ${(button - AXES) >> 1}${button % 2 ? "+" : "−"}`;
+  const name = hasNames || button >= 12 ? BUTTON_NAMES[button] : undefined;
+  return name ?? `#${button % ODD_BUTTONS}`;
+}
+
+/** A permissions policy may forbid gamepads, and then asking for them throws. */
+export function connectedPads() {
+  try {
+    return [...navigator.getGamepads()];
+  } catch {
+    return [];
+  }
 }
 
 /**
- * The buttons that are down on any of the pads.
+ * The buttons that are down on any of the pads, if all their axes rest at the centre.
  * @param {readonly (Gamepad | null)[]} pads
  * @param {ReadonlySet<number>} before A stick that was pushed lets go later than it takes hold.
  */
 export function buttonsDown(pads, before) {
-  /** @type {Set<number>} */
-  const down = new Set();
-  for (const pad of pads) {
-    if (!pad) continue;
-    for (const [button, { pressed }] of pad.buttons.entries()) if (pressed) down.add(button);
-    for (const { button, axis, sign } of STICK) {
-      if (pad.axes[axis] * sign > (before.has(button) ? STICK_OFF : STICK_ON)) down.add(button);
-    }
-  }
-  return down;
+  const reader = new PadReader({ axes: [0, 0] }, 0);
+  const inputs = pads.map((pad) => (pad ? [...reader.read(pad, before, 0).values()] : []));
+  return new Set(inputs.flat(2).filter((input) => input < AXES));
 }
 
-/** @param {(button: number, isDown: boolean, t: number) => void} changed */
-export function watchGamepads(changed) {
+/**
+ * @param {(button: number, isDown: boolean, t: number) => void} changed
+ * @param {(button: number) => boolean} [mustBeAlone] Those that a diagonal or a roll must not press.
+ */
+export function watchGamepads(changed, mustBeAlone = () => false) {
+  /** @type {({id: string, reader: PadReader, controls: Map<string, number[]>} | undefined)[]} */
+  const known = [];
+  /** @type {Map<number, number>} What is down, and when it becomes a press: Infinity for never. */
+  const down = new Map();
   /** @type {Set<number>} */
-  let before = new Set();
+  const pressed = new Set();
   let timer = 0;
 
-  function poll() {
-    const pads = navigator.getGamepads?.() ?? [];
-    const down = buttonsDown(pads, before);
-    const t = performance.now();
-    for (const button of before) if (!down.has(button)) changed(button, false, t);
-    for (const button of down) if (!before.has(button)) changed(button, true, t);
-    before = down;
-    clearTimeout(timer);
-    if (pads.some(Boolean)) timer = setTimeout(poll, POLL_MS);
+  /**
+   * @param {Gamepad | null} pad
+   * @param {number} slot
+   * @param {number} t
+   * @param {boolean} isFirstPoll
+   * @returns {number[]}
+   */
+  function read(pad, slot, t, isFirstPoll) {
+    if (!pad || known[slot]?.id !== pad.id) known[slot] = undefined;
+    if (!pad) return [];
+    // The press that shows a pad to the page is meant; a switch on an unknown device may not be.
+    const wasHeld = !known[slot] && (isFirstPoll || !isStandard(pad));
+    known[slot] ??= { id: pad.id, reader: new PadReader(pad, t), controls: new Map() };
+    const state = known[slot];
+    const controls = state.reader.read(pad, new Set(down.keys()), t);
+    for (const [control, inputs] of controls) {
+      const isRolling =
+        inputs.length > 1 || state.controls.get(control)?.some((n) => n !== inputs[0]);
+      for (const input of inputs) {
+        if (!down.has(input)) down.set(input, wasHeld ? Infinity : t);
+        if (isRolling && mustBeAlone(input) && down.get(input) !== Infinity)
+          down.set(input, t + ROLL_MS);
+      }
+    }
+    state.controls = controls;
+    return [...controls.values()].flat();
   }
 
-  window.addEventListener("gamepadconnected", poll);
-  poll();
+  /** @param {boolean} isFirst */
+  function poll(isFirst) {
+    const pads = connectedPads();
+    const t = performance.now();
+    clearTimeout(timer);
+    if (pads.some(Boolean)) timer = setTimeout(() => poll(false), POLL_MS);
+    known.length = pads.length;
+    const inputs = pads.flatMap((pad, slot) => read(pad, slot, t, isFirst));
+    for (const input of down.keys()) {
+      if (inputs.includes(input)) continue;
+      down.delete(input);
+      if (pressed.delete(input)) changed(input, false, t);
+    }
+    for (const [input, at] of down) {
+      if (at > t) continue;
+      down.set(input, Infinity);
+      // Browsers show a pad to every visible window, while keys go to one.
+      if (globalThis.document?.hasFocus() === false) continue;
+      pressed.add(input);
+      changed(input, true, t);
+    }
+  }
+
+  window.addEventListener("gamepadconnected", () => poll(false));
+  poll(true);
 }

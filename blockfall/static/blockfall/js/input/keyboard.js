@@ -12,9 +12,20 @@ export function isBindable(code) {
   return !RESERVED.test(code);
 }
 
-/** @param {KeyboardEvent} event */
+/** @param {KeyboardEvent | MouseEvent} event */
 export function isShortcut(event) {
   return event.ctrlKey || event.altKey || event.metaKey;
+}
+
+/**
+ * Whether the key is for a field, an input method or a dialog, and so for no game or shortcut.
+ * @param {KeyboardEvent} event
+ * @param {string} [inputs] A selector for the inputs that count.
+ */
+export function isTyping(event, inputs = "input") {
+  const element = /** @type {HTMLElement} */ (event.target);
+  if (event.isComposing || element.isContentEditable) return true;
+  return Boolean(element.closest?.(`${inputs}, select, textarea, dialog`));
 }
 
 /**
@@ -23,14 +34,42 @@ export function isShortcut(event) {
  * @param {import("./presses.js").Presses} presses
  */
 export function listenToKeyboard(target, settings, presses) {
+  let hasJustTabbed = false;
+  /** @type {EventTarget | null} What had the focus at the latest move. */
+  let playedOver = null;
+
+  /**
+   * A control keeps the focus long after it was clicked. So Enter works it only straight after
+   * Tab, or while Enter is no move and play has not gone on.
+   * @param {KeyboardEvent} event
+   * @param {string | undefined} action
+   */
+  const mayWorkControl = ({ target, repeat }, action) =>
+    !repeat && (hasJustTabbed || (!action && target !== playedOver));
+
   target.addEventListener("keydown", (anyEvent) => {
     const event = /** @type {KeyboardEvent} */ (anyEvent);
     // macOS reports no release for keys that go up while Command is down.
     if (event.metaKey) presses.releaseAll(event.timeStamp);
-    if (!presses.isActive || isShortcut(event) || belongsToPage(event)) return;
-    const action = actionOf(settings.keys, event.code);
-    if (action || event.code === "Space") event.preventDefault();
-    if (action && !event.repeat) presses.down(event.code, action, event.timeStamp);
+    const { code = "" } = event; // Autofill sends events without one.
+    const action = actionOf(settings.keys, code);
+    const element = /** @type {Element} */ (event.target);
+    const isOnControl = code.endsWith("Enter") && element.closest?.("a, button, summary");
+    const isForControl = isOnControl && mayWorkControl(event, action);
+    hasJustTabbed = code === "Tab";
+    // A key that is still down when play ends must not go on to work the page.
+    if (event.repeat && presses.isDown(code)) event.preventDefault();
+    if (!presses.isActive || isShortcut(event) || isTyping(event) || isForControl) return;
+    if (action || isOnControl || code === "Space") event.preventDefault();
+    if (!action || event.repeat) return;
+    playedOver = element;
+    presses.down(code, action, event.timeStamp);
+  });
+  target.addEventListener("pointerdown", () => {
+    hasJustTabbed = false;
+  });
+  target.addEventListener("focusin", () => {
+    playedOver = null;
   });
   target.addEventListener("keyup", (anyEvent) => {
     const event = /** @type {KeyboardEvent} */ (anyEvent);
@@ -41,14 +80,4 @@ export function listenToKeyboard(target, settings, presses) {
       for (const code of ["ShiftLeft", "ShiftRight"]) presses.up(code, event.timeStamp);
     }
   });
-}
-
-/**
- * Typing stays typing, and Enter always works the focused control.
- * @param {KeyboardEvent} event
- */
-function belongsToPage({ code, target }) {
-  const controls = code.endsWith("Enter") ? "a, button, summary, " : "";
-  const element = /** @type {Element} */ (target);
-  return Boolean(element.closest?.(`${controls}input, select, textarea, dialog`));
 }

@@ -29,9 +29,9 @@ export class KeyLabels {
   constructor(target, changed) {
     this.#changed = changed;
     target.addEventListener("keydown", (event) => this.#see(/** @type {any} */ (event)), true);
-    /** @type {any} */ (globalThis.navigator)?.keyboard?.getLayoutMap().then(
-      (/** @type {Map<string, string>} */ layout) => this.#learn(Object.fromEntries(layout)),
-      () => {}, // Refused in a frame; key presses will tell.
+    layoutMap().then(
+      (layout) => this.#learn(Object.fromEntries(layout)),
+      () => {}, // Missing or refused; key presses will tell.
     );
   }
 
@@ -45,7 +45,7 @@ export class KeyLabels {
   #see(event) {
     const { code, key = "" } = event;
     if (key.length !== 1 || event.shiftKey || isShortcut(event) || !PRINTING.test(code)) return;
-    if (this.of(code) === capital(key)) return;
+    if (event.isComposing || this.of(code) === capital(key)) return;
     this.#learn({ ...LAYOUTS.find((layout) => layout[code] === capital(key)), [code]: key });
   }
 
@@ -55,6 +55,11 @@ export class KeyLabels {
     remember(STORAGE_KEY, this.#printed);
     this.#changed();
   }
+}
+
+/** @returns {Promise<Map<string, string>>} */
+async function layoutMap() {
+  return /** @type {any} */ (navigator).keyboard.getLayoutMap();
 }
 
 /** @param {string} key */

@@ -52,6 +52,11 @@ export class Presses {
     return true;
   }
 
+  /** @param {string} source */
+  isDown(source) {
+    return this.#held.has(source);
+  }
+
   /** @param {number} t */
   releaseAll(t) {
     for (const source of [...this.#held.keys()]) this.up(source, t);

@@ -1,10 +1,13 @@
 /** On-screen buttons. Several fingers work at once, and a thumb may slide between the moves. */
 
+import { isShortcut } from "./keyboard.js";
+
 const SLIDES = ["left", "right", "softDrop"];
 
 /**
  * @param {HTMLElement} pad Holds a `[data-action]` element for each button.
  * @param {import("./presses.js").Presses} presses
+ * @returns {() => void} Forgets every finger, for when their releases may never come.
  */
 export function listenToTouch(pad, presses) {
   /** @type {Map<number, HTMLElement>} */
@@ -13,7 +16,7 @@ export function listenToTouch(pad, presses) {
   /** @param {PointerEvent} event */
   function buttonUnder({ clientX, clientY }) {
     const button = document.elementFromPoint(clientX, clientY)?.closest("[data-action]");
-    return button instanceof HTMLElement ? button : null;
+    return button instanceof HTMLElement && pad.contains(button) ? button : null;
   }
 
   /**
@@ -21,7 +24,7 @@ export function listenToTouch(pad, presses) {
    * @param {HTMLElement | null} button
    */
   function moveFinger({ pointerId, timeStamp }, button) {
-    fingers.get(pointerId)?.classList.remove("pressed");
+    const left = fingers.get(pointerId);
     if (button) {
       fingers.set(pointerId, button);
       button.classList.add("pressed");
@@ -30,12 +33,15 @@ export function listenToTouch(pad, presses) {
       fingers.delete(pointerId);
       presses.up(`finger ${pointerId}`, timeStamp);
     }
+    left?.classList.toggle("pressed", [...fingers.values()].includes(left));
   }
 
   /** @param {HTMLElement | null | undefined} button */
   const slides = (button) => SLIDES.includes(button?.dataset.action ?? "");
 
-  pad.addEventListener("pointerdown", (event) => moveFinger(event, buttonUnder(event)));
+  pad.addEventListener("pointerdown", (event) => {
+    if (!event.button && !isShortcut(event)) moveFinger(event, buttonUnder(event));
+  });
   pad.addEventListener("pointermove", (event) => {
     const from = fingers.get(event.pointerId);
     const to = slides(from) ? buttonUnder(event) : null;
@@ -50,4 +56,8 @@ export function listenToTouch(pad, presses) {
   window.addEventListener("pointerdown", ({ pointerType }) => {
     if (pointerType === "touch") pad.classList.add("touched");
   });
+  return () => {
+    for (const button of fingers.values()) button.classList.remove("pressed");
+    fingers.clear();
+  };
 }

@@ -68,6 +68,7 @@ for (const link of root.querySelectorAll("a[download]")) {
   /** @type {HTMLAnchorElement} */ (link).search = String(query);
 }
 window.addEventListener("blur", lookAway);
+window.addEventListener("gamepaddisconnected", lookAway);
 document.addEventListener("visibilitychange", () => document.hidden && lookAway());
 if (document.hidden) lookAway();
 requestAnimationFrame(frame);

@@ -1,5 +1,6 @@
 /** A replay's buttons, slider and keys. */
 
+import { isShortcut, isTyping } from "../input/keyboard.js";
 import { clockTime } from "../view/clock-time.js";
 import { part, setShown, setText } from "../view/elements.js";
 import { SPEEDS } from "./playback.js";
@@ -21,6 +22,7 @@ const KEYS = {
   "+": "faster",
   "=": "faster",
 };
+const REPEATING = ["back", "forward", "rewind", "skip"];
 
 export class Controls {
   #root;
@@ -74,11 +76,15 @@ export class Controls {
     });
     /** @param {KeyboardEvent} event */
     const press = (event) => {
-      const action = KEYS[event.key.toLowerCase()];
+      const action = KEYS[keyName(event)];
       if (!action || belongsElsewhere(event)) return;
       event.preventDefault();
-      andShow(actions[action])();
+      if (!event.repeat || REPEATING.includes(action)) andShow(actions[action])();
     };
+    // Or Space would press the last-clicked button again. A click by key has no `detail`.
+    root.addEventListener("click", ({ detail, target }) => {
+      if (detail) /** @type {Element} */ (target).closest("button")?.blur();
+    });
     document.addEventListener("keydown", press, { signal });
     setText(part(root, "duration"), clockTime(duration, 1));
   }
@@ -116,9 +122,20 @@ export class Controls {
  * Whether the browser, or the control that has the focus, has its own use for the key.
  * @param {KeyboardEvent} event
  */
-function belongsElsewhere({ target, key, altKey, ctrlKey, metaKey }) {
-  if (altKey || ctrlKey || metaKey) return true;
-  if (!(target instanceof Element)) return false;
-  const takesText = "select, textarea, dialog, input:not([type=range], [type=file])";
-  return Boolean(target.closest(key === " " ? `${takesText}, button, summary` : takesText));
+function belongsElsewhere(event) {
+  const { target, key, shiftKey, defaultPrevented } = event;
+  const selectsOrScrolls = shiftKey && (key === " " || key.length > 1);
+  if (defaultPrevented || isShortcut(event) || selectsOrScrolls) return true;
+  const takesSpace = "button, summary, input:not([type=range])";
+  if (key === " " && target instanceof Element && target.closest(takesSpace)) return true;
+  return isTyping(event, "input:not([type=range], [type=file])");
+}
+
+/**
+ * A layout without Latin letters has them where QWERTY does. Autofill sends events with no key.
+ * @param {KeyboardEvent} event
+ */
+function keyName({ key = "", code }) {
+  const isLatin = /^\p{ASCII}*$/u.test(key);
+  return (isLatin ? key : code.replace(/^Key/, "")).toLowerCase();
 }

@@ -104,14 +104,21 @@ export class Sound {
 
   /** Keys and touches do this by themselves; a gamepad has no event to listen to. */
   wake() {
-    if (!this.#speaker && window.AudioContext) {
+    this.#start().catch(() => {}); // Where audio is missing or refused, the game is silent.
+  }
+
+  async #start() {
+    if (!this.#speaker) {
       const audio = new AudioContext();
       this.#speaker = { audio, output: new GainNode(audio) };
       this.#speaker.output.connect(audio.destination);
       for (const [name, notes] of Object.entries(SOUNDS)) {
-        render(notes).then((buffer) => this.#rendered.set(name, { buffer, playedAt: 0 }));
+        render(notes).then(
+          (buffer) => this.#rendered.set(name, { buffer, playedAt: 0 }),
+          () => {},
+        );
       }
     }
-    if (this.#speaker?.audio.state !== "running") this.#speaker?.audio.resume();
+    if (this.#speaker.audio.state !== "running") await this.#speaker.audio.resume();
   }
 }
