@@ -15,6 +15,7 @@ Action = Literal[
 ]
 KeyCode = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9]{1,32}\Z")]
 Button = Annotated[int, Meta(ge=0, le=255)]
+Bindings = dict[str, list[str | int]]
 _FEW = Meta(max_length=3)
 
 
@@ -24,12 +25,21 @@ class Controls(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
     das: Annotated[int, Meta(ge=0, le=500)] | UnsetType = UNSET
     arr: Annotated[int, Meta(ge=0, le=200)] | UnsetType = UNSET
     soft_drop: Annotated[int, Meta(ge=0, le=100)] | UnsetType = UNSET
-    repeat_pause: Annotated[int, Meta(ge=0, le=300)] | UnsetType = UNSET
+    repeat_pause: Annotated[int, Meta(ge=0, le=333)] | UnsetType = UNSET
+    das_cancel: bool | UnsetType = UNSET
+    soft_drop_first: bool | UnsetType = UNSET
+    like_tetrio: bool | UnsetType = UNSET
     volume: Annotated[int, Meta(ge=0, le=100)] | UnsetType = UNSET
     muted: bool | UnsetType = UNSET
     patterns: bool | UnsetType = UNSET
     keys: dict[Action, Annotated[list[KeyCode], _FEW]] | UnsetType = UNSET
     buttons: dict[Action, Annotated[list[Button], _FEW]] | UnsetType = UNSET
+
+
+class Change(Controls):
+    """What a page saves: its changes, and values for whatever the account does not have yet."""
+
+    where_unset: Controls | UnsetType = UNSET
 
 
 def controls_of(user: AbstractBaseUser | AnonymousUser) -> dict[str, Any] | None:
@@ -40,6 +50,18 @@ def controls_of(user: AbstractBaseUser | AnonymousUser) -> dict[str, Any] | None
 
 @transaction.atomic
 def change_controls(player: Player, changes: Controls) -> None:
+    """Change only the settings and actions that are named, so that an old tab undoes nothing."""
     locked = Player.objects.lock(player.pk)[player.pk]
-    locked.controls = (locked.controls or {}) | msgspec.to_builtins(changes)
+    named = msgspec.to_builtins(changes)
+    stored = named.pop("whereUnset", {}) | (locked.controls or {})
+    for device in named.keys() & {"keys", "buttons"}:
+        named[device] = _rebound(stored.get(device, {}), named[device])
+    locked.controls = stored | named
     locked.save(update_fields=["controls"])
+
+
+def _rebound(stored: Bindings, changed: Bindings) -> Bindings:
+    """A key or button has one action: the latest that it was given."""
+    taken = {each for bound in changed.values() for each in bound}
+    kept = {action: [each for each in stored[action] if each not in taken] for action in stored}
+    return kept | changed

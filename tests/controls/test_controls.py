@@ -84,3 +84,22 @@ def test_saving_needs_post_and_the_csrf_token(client, member):
     forged.force_login(member)
     assert save(forged, {"das": 100}).status_code == 403
     assert stored(member) is None
+
+
+def test_a_change_of_one_actions_keys_keeps_the_others_but_takes_its_key(client, member):
+    save(client, {"keys": {"left": ["KeyA", "KeyQ"], "right": ["KeyD"]}})
+    save(client, {"keys": {"hold": ["KeyQ"]}})
+    assert stored(member) == {"keys": {"left": ["KeyA"], "right": ["KeyD"], "hold": ["KeyQ"]}}
+
+
+def test_values_for_what_is_unset_replace_nothing(client, member):
+    save(client, {"das": 100})
+    save(client, {"arr": 5, "whereUnset": {"das": 1, "arr": 1, "volume": 1}})
+    assert stored(member) == {"das": 100, "arr": 5, "volume": 1}
+    assert save(client, {"whereUnset": {"das": 501}}).status_code == 400
+
+
+def test_only_a_member_can_ask_for_what_is_stored(client, member):
+    save(client, {"das": 100})
+    assert client.get(reverse("blockfall:stored_controls")).json() == {"das": 100}
+    assert Client().get(reverse("blockfall:stored_controls")).status_code == 403

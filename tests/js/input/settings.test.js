@@ -41,3 +41,10 @@ test("a key has one action, and an action at most three keys", () => {
   bind(keys, "hold", "KeyX");
   assert.deepEqual([keys.clockwise, keys.hold], [["ArrowUp"], ["ShiftLeft", "ShiftRight", "KeyX"]]);
 });
+
+test("an account's numbers of 0.1.0 keep their meaning in a browser that imported others", () => {
+  const getItem = () => JSON.stringify({ das: 90, likeTetrio: true });
+  Object.defineProperty(globalThis, "localStorage", { value: { getItem }, configurable: true });
+  const meanings = [{ das: 120 }, { muted: true }].map((stored) => loadSettings(stored).likeTetrio);
+  assert.deepEqual(meanings, [false, true]);
+});

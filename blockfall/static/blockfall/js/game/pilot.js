@@ -34,6 +34,8 @@ import { Repeat } from "./repeat.js";
 /** How long after a piece locked by itself a hard drop is taken to be meant for that piece. */
 export const LATE_DROP_MS = 120;
 const SLOWEST_SOFT_ROW_MS = 45;
+/** TETR.IO's soft drop multiplies a gravity of at least three rows a second. */
+const TETRIO_SOFT_ROW_MS = 1000 / 3;
 
 /** @type {Record<string, number | undefined>} */
 const DIRECTIONS = { left: -1, right: 1 };
@@ -52,12 +54,16 @@ export class Pilot {
   /** Presses since the previous lock. */
   keys = 0;
   #wasTouched = false;
+  /** Whether the piece's last step to the side was blocked. */
+  #isPushing = false;
   #now = -Infinity;
   #noHardDropUntil = -Infinity;
   /** @type {{appearance: Appearance, at: number} | null} */
   #coming = null;
   /** @type {Set<string>} */
   #held = new Set();
+  /** @type {Set<string>} Held moves and turns that were pressed while there was no piece. */
+  #early = new Set();
   #handling;
   #host;
   #repeat;
@@ -109,6 +115,7 @@ export class Pilot {
     const direction = DIRECTIONS[action];
     if (direction) this.#repeat.press(direction, t);
     if (this.falling) this.#act(this.falling, action, t);
+    else if (direction || TURN_KEYS[action]) this.#early.add(action);
     this.advance(t);
   }
 
@@ -119,6 +126,7 @@ export class Pilot {
   release(action, at) {
     this.advance(at);
     this.#held.delete(action);
+    this.#early.delete(action);
     const direction = DIRECTIONS[action];
     if (direction) this.#repeat.release(direction, this.#now);
   }
@@ -147,8 +155,9 @@ export class Pilot {
     const falling = this.falling;
     if (!falling || falling.isResting) return Infinity;
     if (!this.#held.has("softDrop")) return falling.fellAt + falling.rowMs;
-    const { softDrop } = this.#handling;
-    return falling.fellAt + (softDrop && Math.min(falling.rowMs / softDrop, SLOWEST_SOFT_ROW_MS));
+    const { softDrop, likeTetrio } = this.#handling;
+    const slowest = likeTetrio ? TETRIO_SOFT_ROW_MS / softDrop : SLOWEST_SOFT_ROW_MS;
+    return falling.fellAt + (softDrop && Math.min(falling.rowMs / softDrop, slowest));
   }
 
   get #lockAt() {
@@ -167,7 +176,7 @@ export class Pilot {
     this.keys++;
     const turns = TURN_KEYS[action];
     if (turns && falling.turn(turns, t)) {
-      this.#repeat.pause(t);
+      this.#pauseRepeat();
       this.#host.moved?.("turn", t);
     }
     if (DIRECTIONS[action]) this.#shift();
@@ -180,6 +189,18 @@ export class Pilot {
   #appear() {
     this.falling = this.#coming && new Falling(this.#coming.appearance, this.#now);
     this.#coming = null;
+    if (this.#handling.likeTetrio) {
+      this.#pauseRepeat();
+      this.#isPushing = false;
+      for (const action of this.#early)
+        if (this.falling) this.#act(this.falling, action, this.#now);
+    }
+    this.#early.clear();
+  }
+
+  /** TETR.IO pauses only a piece that was held against something. */
+  #pauseRepeat() {
+    if (this.#isPushing || !this.#handling.likeTetrio) this.#repeat.pause(this.#now);
   }
 
   #repeatMove() {
@@ -188,7 +209,12 @@ export class Pilot {
   }
 
   #shift() {
+    const { softDrop, softDropFirst } = this.#handling;
+    if (softDropFirst && !softDrop && this.#held.has("softDrop")) {
+      while (this.falling && !this.falling.isResting) this.#fall();
+    }
     const moved = this.falling?.shift(this.#repeat.direction, this.#now);
+    if (this.falling) this.#isPushing = !moved;
     if (moved) this.#host.moved?.("shift", this.#now);
     return moved;
   }
@@ -216,7 +242,7 @@ export class Pilot {
     this.#wasTouched = this.#held.size > 0;
     this.falling = null;
     this.keys = 0;
-    this.#repeat.pause(t);
+    this.#pauseRepeat();
     const hardRows = ghost.y - pose.y;
     this.#host.locked({ piece, pose: ghost, t, keys, untouched, softRows, hardRows });
   }

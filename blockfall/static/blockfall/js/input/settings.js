@@ -7,12 +7,21 @@
 
 const STORAGE_KEY = "blockfall.controls";
 
+const SWITCHES = /** @type {const} */ ([
+  "dasCancel",
+  "softDropFirst",
+  "likeTetrio",
+  "muted",
+  "patterns",
+]);
+
+const DEVICES = /** @type {const} */ (["keys", "buttons"]);
 export const BINDINGS_AN_ACTION = 3;
 export const RANGES = {
   das: [0, 500],
   arr: [0, 200],
   softDrop: [0, 100],
-  repeatPause: [0, 300],
+  repeatPause: [0, 333],
   volume: [0, 100],
 };
 
@@ -22,6 +31,9 @@ export function defaultSettings() {
     arr: 33,
     softDrop: 20,
     repeatPause: 0,
+    dasCancel: false,
+    softDropFirst: false,
+    likeTetrio: false,
     volume: 60,
     muted: false,
     patterns: false,
@@ -62,9 +74,8 @@ export function completeSettings(stored) {
     const value = stored?.[name];
     if (Number.isInteger(value) && value >= least && value <= most) settings[name] = value;
   }
-  settings.muted = stored?.muted === true;
-  settings.patterns = stored?.patterns === true;
-  for (const device of /** @type {const} */ (["keys", "buttons"])) {
+  for (const name of SWITCHES) settings[name] = stored?.[name] === true;
+  for (const device of DEVICES) {
     for (const [action, [example]] of Object.entries(settings[device])) {
       const bound = stored?.[device]?.[action];
       if (Array.isArray(bound) && bound.every((input) => typeof input === typeof example)) {
@@ -79,7 +90,10 @@ export function completeSettings(stored) {
  * @param {object | null} [ofAccount] A member's stored settings, which beat the browser's.
  */
 export function loadSettings(ofAccount) {
-  return completeSettings({ ...recall(STORAGE_KEY), ...ofAccount });
+  // These change what the numbers mean, so they come from where the numbers do.
+  const plain = { dasCancel: false, softDropFirst: false, likeTetrio: false };
+  const hasNumbers = ofAccount && "das" in ofAccount;
+  return completeSettings({ ...recall(STORAGE_KEY), ...(hasNumbers && plain), ...ofAccount });
 }
 
 /** @param {Settings} settings */

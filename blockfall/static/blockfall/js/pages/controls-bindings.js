@@ -1,9 +1,10 @@
 /** The table of keys and gamepad buttons. */
 
-import { buttonLabel, watchGamepads } from "../input/gamepad.js";
+import { buttonLabel, connectedPads, watchGamepads } from "../input/gamepad.js";
 import { isBindable, isShortcut } from "../input/keyboard.js";
 import { KeyLabels } from "../input/labels.js";
-import { bind } from "../input/settings.js";
+import { isStandard } from "../input/pad-reader.js";
+import { actionOf, BINDINGS_AN_ACTION, bind } from "../input/settings.js";
 
 /** @typedef {{device: "keys" | "buttons", action: string, name: string, add: HTMLElement, list: Element}} Cell */
 
@@ -21,7 +22,7 @@ export class Bindings {
    * @param {HTMLElement} table
    * @param {import("../input/settings.js").Settings} settings
    * @param {import("../view/elements.js").Words} words
-   * @param {{say: (text: string) => void, changed: () => void}} page
+   * @param {{say: (text: string) => void, changed: (loss?: string) => void}} page
    */
   constructor(table, settings, words, page) {
     this.#settings = settings;
@@ -44,6 +45,7 @@ export class Bindings {
     watchGamepads((button, isDown) => {
       if (isDown && this.#listening?.device === "buttons") this.#take(this.#listening, button);
     });
+    window.addEventListener("gamepadconnected", () => this.show());
   }
 
   show() {
@@ -64,12 +66,21 @@ export class Bindings {
     return this.#settings[cell.device];
   }
 
+  /** @param {string | number} input */
+  #label(input) {
+    if (typeof input === "string") return this.#labels.of(input);
+    return buttonLabel(
+      input,
+      connectedPads().every((pad) => !pad || isStandard(pad)),
+    );
+  }
+
   /**
    * @param {Cell} cell
    * @param {string | number} input
    */
   #remover(cell, input) {
-    const label = typeof input === "string" ? this.#labels.of(input) : buttonLabel(input);
+    const label = this.#label(input);
     const button = Object.assign(document.createElement("button"), {
       type: "button",
       className: "button small",
@@ -97,8 +108,9 @@ export class Bindings {
   /** @param {KeyboardEvent} event */
   #takeKey(event) {
     const cell = this.#listening;
+    if (event.code === "Tab" || event.isComposing) return;
     if (event.repeat) return event.preventDefault();
-    if (!cell || event.code === "Tab") return;
+    if (!cell) return;
     if (event.code === "Escape") return this.#listen(null);
     if (cell.device !== "keys") return;
     if (isShortcut(event) || !isBindable(event.code))
@@ -114,9 +126,33 @@ export class Bindings {
    * @param {string | number} input
    */
   #take(cell, input) {
-    bind(this.#bindings(cell), cell.action, input);
+    const bindings = this.#bindings(cell);
+    const owner = actionOf(bindings, input);
+    const losses = owner === cell.action ? [] : this.#losses(cell, input, owner);
+    bind(bindings, cell.action, input);
     this.#listen(null);
     this.show();
-    this.#page.changed();
+    this.#page.changed(losses.join(" "));
+  }
+
+  /**
+   * What giving `input` to the cell's action takes away, in words.
+   * @param {Cell} cell
+   * @param {string | number} input
+   * @param {string | undefined} owner The action that has it.
+   */
+  #losses(cell, input, owner) {
+    const bindings = this.#bindings(cell);
+    const losses = [];
+    const other = this.#cells.find(({ action }) => action === owner);
+    if (other) {
+      const word = bindings[other.action].length > 1 ? "taken" : "taken_last";
+      losses.push(this.#words(word, { input: this.#label(input), action: other.name }));
+    }
+    const bound = bindings[cell.action];
+    if (bound.length >= BINDINGS_AN_ACTION) {
+      losses.push(this.#words("pushed_out", { input: this.#label(bound[0]), action: cell.name }));
+    }
+    return losses;
   }
 }

@@ -1,39 +1,44 @@
 /** Loads and saves a player's controls, given blockfall/controls/stored.html. */
 
-import { keepInBrowser, loadSettings } from "../input/settings.js";
+import { withChanges } from "../input/changes.js";
+import { completeSettings, keepInBrowser, loadSettings } from "../input/settings.js";
+import {
+  fetchFromAccount,
+  hasAccount,
+  saveToAccount,
+  unsavedChanges,
+  uploadIfNew,
+} from "./controls-account.js";
 
 /** @typedef {import("../input/settings.js").Settings} Settings */
 
-/** Saves go out one after the other, so that the last one made is the one that stays. */
-let latestSave = Promise.resolve(true);
-
 export function storedSettings() {
-  return loadSettings(
-    JSON.parse(document.getElementById("account-controls")?.textContent ?? "null"),
-  );
+  const ofAccount = JSON.parse(document.getElementById("account-controls")?.textContent ?? "null");
+  uploadIfNew(ofAccount);
+  return withUnsaved(ofAccount);
+}
+
+/** @returns {Promise<Settings | null>} As another tab or device may have left them, if known. */
+export async function latestSettings() {
+  if (!hasAccount) return loadSettings();
+  const ofAccount = await fetchFromAccount();
+  return ofAccount && withUnsaved(ofAccount);
+}
+
+/** @param {object | null} ofAccount */
+function withUnsaved(ofAccount) {
+  return completeSettings(withChanges(loadSettings(ofAccount), unsavedChanges()));
 }
 
 /**
  * To a member's account, or else to this browser.
- * @param {Partial<Settings>} changes
+ * @param {import("../input/changes.js").Changes} changes
+ * @param {Settings} [rest] For whatever an account does not have yet.
  * @returns {Promise<boolean>} Whether they were kept.
  */
-export async function saveSettings(changes) {
-  const { url, token = "" } = document.getElementById("controls-account")?.dataset ?? {};
-  if (!url) return keepInBrowser({ ...loadSettings(), ...changes });
-  const request = {
-    method: "POST",
-    headers: { "Content-Type": "application/json", "X-CSRFToken": token },
-    body: JSON.stringify(changes),
-    keepalive: true,
-  };
-  latestSave = latestSave
-    .then(() => fetch(url, request))
-    .then(
-      ({ ok }) => ok,
-      () => false,
-    );
-  return latestSave;
+export async function saveSettings(changes, rest) {
+  if (hasAccount) return saveToAccount(changes, rest);
+  return keepInBrowser(withChanges(loadSettings(), changes));
 }
 
 /**

@@ -1,13 +1,17 @@
 /** The settings page. Each change applies to the practice stack at once, and is saved. */
 
-import { defaultSettings, RANGES } from "../input/settings.js";
-import { part, readWords, setText } from "../view/elements.js";
+import { changesBetween, withChanges } from "../input/changes.js";
+import { defaultSettings, loadSettings } from "../input/settings.js";
+import { part, readWords, setShown, setText } from "../view/elements.js";
 import { Sound } from "../view/sound.js";
+import { hasAccount, isOffered, stopOffering } from "./controls-account.js";
 import { Bindings } from "./controls-bindings.js";
+import { Fields } from "./controls-fields.js";
 import { startPractice } from "./controls-practice.js";
-import { saveSettings, storedSettings } from "./controls-store.js";
+import { latestSettings, saveSettings, storedSettings } from "./controls-store.js";
+import { offerImport } from "./controls-tetrio.js";
 
-/** @typedef {import("../input/settings.js").NumberSetting} NumberSetting */
+/** @typedef {import("../input/changes.js").Changes} Changes */
 
 const SAVED_SHOWN_MS = 1500;
 
@@ -15,8 +19,18 @@ const root = part(document, "controls");
 const words = readWords(root);
 const settings = storedSettings();
 const sound = new Sound(settings);
-const inputs = [...part(root, "settings").querySelectorAll("input")];
 const bindings = new Bindings(part(root, "bindings"), settings, words, { say, changed: save });
+const fields = new Fields(part(root, "settings"), settings, words, {
+  changed(name) {
+    if (name === "volume" || name === "muted") sound.play("clear2");
+    save();
+  },
+  refused: say,
+});
+/** The settings as they were last loaded or saved. */
+let saved = structuredClone(settings);
+/** @type {Changes} What takes the latest change back. */
+let undoing = {};
 let statusTimer = 0;
 
 /**
@@ -26,60 +40,76 @@ let statusTimer = 0;
 function say(text, forMs) {
   clearTimeout(statusTimer);
   setText(part(root, "status"), text);
+  setShown(part(root, "undo"), false);
   if (forMs) statusTimer = setTimeout(() => say(""), forMs);
 }
 
-async function save() {
-  say("");
-  const isSaved = await saveSettings(settings);
-  if (!isSaved) say(words("not_saved"));
+function show() {
+  fields.show();
+  bindings.show();
+}
+
+/**
+ * Save only what differs, so that this tab undoes nothing that another has done.
+ * @param {string} [loss] What the change replaced, if that is worth a word and an Undo.
+ * @param {Changes} [changes]
+ */
+async function save(loss = "", changes = changesBetween(saved, settings)) {
+  say(loss);
+  setShown(part(root, "undo"), loss !== "");
+  if (!Object.keys(changes).length) return;
+  const before = saved;
+  undoing = changesBetween(settings, before);
+  saved = structuredClone(settings);
+  const isSaved = await saveSettings(changes, before);
+  if (!isSaved) say(`${loss} ${words(hasAccount ? "not_saved" : "not_kept")}`.trim());
   else if (!part(root, "status").textContent) say(words("saved"), SAVED_SHOWN_MS);
 }
 
 /**
- * The fastest soft drop is stored as 0, but belongs one step past the fast end of its slider.
- * @param {HTMLInputElement} input
+ * @param {Changes} changes
+ * @param {string} [loss]
  */
-function isSpeedSlider({ name, type }) {
-  return name === "softDrop" && type === "range";
+function apply(changes, loss) {
+  Object.assign(settings, withChanges(settings, changes));
+  show();
+  save(loss, changes);
 }
 
-/** @param {HTMLInputElement} [typedIn] Left as it is, so that the caret stays. */
-function showValues(typedIn) {
-  for (const input of inputs) {
-    if (input === typedIn) continue;
-    const value = settings[/** @type {NumberSetting} */ (input.name)];
-    if (input.type === "checkbox") input.checked = Boolean(value);
-    else input.value = isSpeedSlider(input) && !value ? input.max : String(value);
-    input.ariaInvalid = null;
+async function catchUp() {
+  const latest = await latestSettings();
+  // A slider that is being dragged has not been saved yet.
+  if (!latest || Object.keys(changesBetween(saved, settings)).length) return;
+  if (!Object.keys(changesBetween(saved, latest)).length) return;
+  Object.assign(settings, latest);
+  saved = structuredClone(settings);
+  show();
+}
+
+/** An account's own controls are never replaced unasked by those that were set while logged out. */
+function offerBrowsers() {
+  const ofBrowser = loadSettings();
+  /** @param {Changes} other */
+  const differsFrom = (other) =>
+    Object.keys(changesBetween(other, ofBrowser)).some((name) => name !== "muted");
+  const offer = part(root, "other-controls");
+  setShown(offer, isOffered() && differsFrom(defaultSettings()) && differsFrom(settings));
+  part(root, "use-other").addEventListener("click", () => apply(ofBrowser, words("took_other")));
+  for (const button of offer.querySelectorAll("button")) {
+    button.addEventListener("click", () => {
+      setShown(offer, false);
+      stopOffering();
+    });
   }
 }
 
-for (const input of inputs) {
-  const [least, most] = RANGES[/** @type {NumberSetting} */ (input.name)] ?? [];
-  const shift = Number(isSpeedSlider(input));
-  if (input.type !== "checkbox") Object.assign(input, { min: least + shift, max: most + shift });
-  input.addEventListener("input", () => {
-    input.ariaInvalid = String(!input.validity.valid);
-    if (!input.validity.valid) return;
-    const value = input.type === "checkbox" ? input.checked : input.valueAsNumber % (most + 1);
-    Object.assign(settings, { [input.name]: value });
-    showValues(input);
-  });
-  input.addEventListener("change", () => {
-    if (!input.validity.valid) return say(words("out_of_range", { least, most }));
-    if (input.name === "volume" || input.name === "muted") sound.play("clear2");
-    save();
-  });
-}
+part(root, "reset").addEventListener("click", () => apply(defaultSettings(), words("restored")));
+part(root, "undo").addEventListener("click", () => apply(undoing));
+// On a phone, Undo would lie over the practice stack's buttons.
+part(root, "practice").addEventListener("focus", () => part(root, "undo").hidden || say(""));
+offerImport(part(root, "tetrio"), settings, (handling) => apply(handling, words("imported")));
+window.addEventListener(hasAccount ? "focus" : "storage", catchUp);
 
-part(root, "reset").addEventListener("click", () => {
-  Object.assign(settings, defaultSettings());
-  showValues();
-  bindings.show();
-  save();
-});
-
-showValues();
-bindings.show();
+offerBrowsers();
+show();
 startPractice(root, settings, sound);

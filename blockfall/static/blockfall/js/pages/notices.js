@@ -10,6 +10,7 @@ import { part, readWords, setShown, setText } from "../view/elements.js";
 import { localTime } from "../view/local-time.js";
 import { Sound } from "../view/sound.js";
 import { keepAwake } from "../view/wake-lock.js";
+import { uploadIfNew } from "./controls-account.js";
 
 /** A link that is back within this time is not worth a word. */
 const OFFLINE_MS = 2500;
@@ -94,7 +95,10 @@ function reconnect() {
   if (line.status === "closed" && !isPlaying && !document.hidden) line.connect();
 }
 
-line.on("hello", ({ controls }) => Object.assign(loudness, loadSettings(controls)));
+line.on("hello", ({ controls }) => {
+  Object.assign(loudness, loadSettings(controls));
+  uploadIfNew(controls);
+});
 line.on("state", showState);
 for (const type of ["state", "status"]) line.on(type, () => keepAwake("offer", line.isWaiting));
 line.on("status", showStatus);
