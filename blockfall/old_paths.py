@@ -80,7 +80,10 @@ HOMES: dict[str, list[str]] = {
 # Each is under the module's name of today, with its own.
 ONCE_IMPORTED: dict[str, list[str]] = {
     "lobby.lists": ["models:Seat"],
-    "lobby.offers": ["matches.making:check_can_play"],
+    "lobby.offers": ["matches.making:check_can_play", "models:Block"],
+    "lobby.pairing": ["models:Block"],
+    "lobby.rematches": ["models:Offer"],
+    "lobby.survey": ["models:Seat"],
     "matches.finishing": ["rules.events:Outcome"],
     "matches.verification": ["ladder.ratings:score_of"],
 }

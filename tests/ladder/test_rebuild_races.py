@@ -21,7 +21,7 @@ from tests.support.waiting import wait_for
 
 KILLED_BEFORE_THE_COMMIT = """
 import os, signal
-from blockfall.services.rebuild import running, staging
+from blockfall.ladder.rebuild import running, staging
 write = staging.Stage.write_standings
 staging.Stage.write_standings = lambda stage: (write(stage), os.kill(os.getpid(), signal.SIGKILL))
 running.rebuild()
