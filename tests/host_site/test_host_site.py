@@ -113,3 +113,18 @@ def test_the_sites_own_celery_runs_the_sweep(club):
     club.start("worker", *celery, "worker", "--pool", "solo", "--loglevel", "info")
     club.start("beat", *celery, "beat")
     wait_for(lambda: re.search(r"Task blockfall\.sweep\S+ succeeded", club.log))
+
+
+def test_a_new_password_closes_the_sockets_of_the_sites_own_kind_of_user(club, url, visitors):
+    page = sign_in(visitors.open(url), "a@example.org")
+    page.evaluate("""() => new Promise((opened) => {
+      const path = document.getElementById("lobby-notices").dataset.socket;
+      const socket = new WebSocket(`ws://${location.host}${path}`);
+      window.closing = new Promise((closed) => (socket.onclose = ({ code }) => closed(code)));
+      socket.onmessage = opened;
+    })""")
+    change = f"ada = Person.objects.get(nickname='Ada L'); ada.set_password({PASSWORD!r})"
+    manage(club, "shell", "--command", f"{change}; ada.save()")
+    # Well before the socket's own next look at the database.
+    late = "new Promise((late) => setTimeout(late, 10000))"
+    assert page.evaluate(f"Promise.race([closing, {late}])") == 4401

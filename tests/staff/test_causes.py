@@ -15,7 +15,7 @@ from blockfall.matches import sweeping, uptime
 from blockfall.models import Match, Player
 from blockfall.players.closing import close_account
 from blockfall.staff import moderation, reports
-from tests.staff.ladder import BECAUSE, fresh, resign
+from tests.staff.ladder import BECAUSE, client_of, fresh, resign
 from tests.support.matches import new_match, new_player, resigned_match, start, valid_record
 
 pytestmark = pytest.mark.django_db
@@ -107,3 +107,16 @@ def test_the_case_the_match_and_its_players_list_what_staff_did(admin_client, ac
     for row in (case, match, *touched):
         assert BECAUSE.reason in admin_client.get(page_of(row)).text
     assert BECAUSE.reason not in admin_client.get(page_of(new_player())).text
+
+
+def test_a_notice_stays_in_the_header_until_its_own_member_opens_the_profile():
+    ada, bo = new_player(), new_player()
+    moderation.stop(new_match(ada, bo), BECAUSE)
+    suspend(ada)
+    own, other = client_of(ada.user), client_of(bo.user)
+    own.get(bo.get_absolute_url()), own.head(ada.get_absolute_url())
+    assert BECAUSE.reason not in other.get(ada.get_absolute_url()).text
+    assert "2 staff notices" in own.get("/rules/").text
+    own.get(ada.get_absolute_url())
+    assert "staff notice" not in own.get("/rules/").text
+    assert "1 staff notice" in other.get("/rules/").text

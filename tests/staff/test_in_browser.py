@@ -1,9 +1,13 @@
+import re
+from datetime import UTC, datetime
+
 from playwright.sync_api import expect
 
 from blockfall.ladder.rebuild.running import rebuild
-from tests.staff.ladder import fresh, staff_with
+from blockfall.staff import moderation
+from tests.staff.ladder import BECAUSE, fresh, staff_with
 from tests.support.browser import assert_accessible
-from tests.support.matches import new_match, new_player, resigned_match
+from tests.support.matches import new_match, new_player, resigned_match, start
 from tests.support.waiting import wait_for
 
 
@@ -63,3 +67,29 @@ def test_both_screens_say_that_staff_stopped_the_game(open_page, clock):
     confirm(staff, "Stop the game", "Restarting the proxy.")
     for screen in screens:
         expect(screen.locator('[data-part="reason"]')).to_contain_text("staff stopped it")
+
+
+def test_a_suspension_is_told_in_the_game_the_lobby_and_the_header(open_page, clock):
+    clock.freeze()
+    ann, ben = new_player("Ann"), new_player("Ben")
+    match = start(new_match(ann, ben))
+    winner, game = open_page(ann.user), open_page(ben.user, phone=True, timezone_id="Asia/Tokyo")
+    lobby = game.context.new_page()
+    lobby.goto("/")
+    for screen in (winner, game):
+        screen.goto(match.get_absolute_url())
+
+    moderation.suspend(ben, BECAUSE, datetime(2099, 3, 1, tzinfo=UTC))
+
+    for screen in (winner, game):
+        reason = screen.locator('[data-part="reason"]')
+        expect(reason).to_have_text(re.compile("Staff suspended .Ben., which ended the game"))
+    told = re.compile(r"until Mar 1, 2099, 9:00.AM GMT\+9\.\s+Reason: Because of the evidence")
+    lobby.get_by_role("button", name="Play rated").click()
+    expect(lobby.locator('[data-part="problem"]')).to_contain_text(told)
+    lobby.reload()
+    expect(lobby.locator('[data-part="suspension"]')).to_contain_text(told)
+    assert_accessible(lobby)
+    lobby.get_by_role("link", name="1 staff notice").click()
+    expect(lobby.get_by_role("region", name="From the staff")).to_contain_text("New")
+    expect(lobby.locator('[data-part="unread-notices"]')).to_have_count(0)
