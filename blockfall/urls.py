@@ -5,6 +5,7 @@ from blockfall.computer import urls as computer
 from blockfall.controls import urls as controls
 from blockfall.ladder import urls as ladder
 from blockfall.learn import urls as learn
+from blockfall.live import urls as live
 from blockfall.lobby import urls as lobby
 from blockfall.matches import urls as matches
 from blockfall.monitoring import urls as monitoring
@@ -18,6 +19,7 @@ urlpatterns = [
     *lobby.urlpatterns,
     *computer.urlpatterns,
     *matches.urlpatterns,
+    *live.urlpatterns,
     *staff.urlpatterns,
     *solo.urlpatterns,
     *learn.urlpatterns,

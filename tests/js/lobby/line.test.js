@@ -26,7 +26,7 @@ function setUp(t) {
     scene.sent.length = 0;
   };
   scene.reopen = () => {
-    t.mock.timers.tick(1000);
+    t.mock.timers.tick(5000);
     scene.open();
   };
   scene.line.on("found", ({ match }) => scene.found.push(match));

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Link } from "../../../blockfall/static/blockfall/js/net/link.js";
+import { RETRIES } from "../../../blockfall/static/blockfall/js/net/retries.js";
 
 class Socket {
   OPEN = 1;
@@ -19,11 +20,12 @@ class Socket {
   }
 }
 
-function line(t) {
+function line(t, options) {
   t.mock.timers.enable({ apis: ["setTimeout"] });
   t.mock.method(Math, "random", () => 0);
   const sockets = [];
-  const link = new Link({ open: () => sockets[sockets.push(new Socket()) - 1], onMessage() {} });
+  const open = () => sockets[sockets.push(new Socket()) - 1];
+  const link = new Link({ open, onMessage() {}, ...options });
   link.connect();
   const wait = (ms) => {
     for (let passed = 0; passed < ms; passed += 10) t.mock.timers.tick(10);
@@ -64,7 +66,7 @@ test("a handshake that hangs is given up", (t) => {
   assert.equal(sockets.length, 2);
 });
 
-for (const code of [1000, 4000, 4401, 4404]) {
+for (const code of [4000, 4401, 4404]) {
   test(`after close code ${code} it waits to be asked`, (t) => {
     const { link, sockets, wait } = line(t);
     sockets[0].onclose({ code });
@@ -82,4 +84,65 @@ test("past a limit it waits a few seconds", (t) => {
   assert.equal(sockets.length, 1);
   wait(10);
   assert.equal(sockets.length, 2);
+});
+
+for (const code of [1000, 1001, 1012, 4001]) {
+  test(`after close code ${code} it connects again`, (t) => {
+    const { sockets, wait } = line(t);
+    sockets[0].onclose({ code });
+    wait(10);
+    assert.equal(sockets.length, 2);
+  });
+}
+
+/** A player's link, whose every socket fails while `site.isUp` is false. */
+function outage(t, probe) {
+  const site = { isUp: false };
+  const { link, sockets, wait } = line(t, {
+    probe: probe ?? (async () => site.isUp),
+    retries: () => RETRIES.urgent,
+  });
+  const pass = async (ms) => {
+    for (let passed = 0; passed < ms; passed += 50) {
+      const socket = sockets.at(-1);
+      if (socket.readyState === 0) site.isUp ? socket.accept() : socket.onclose({ code: 1006 });
+      if (socket.readyState === socket.OPEN) socket.pong();
+      wait(50);
+      await null;
+    }
+  };
+  return { site, link, sockets, pass };
+}
+
+test("a minute's outage costs five failed sockets, and is over in half a second", async (t) => {
+  const { site, link, sockets, pass } = outage(t);
+  await pass(60_000);
+  assert.equal(sockets.length, 5);
+  site.isUp = true;
+  await pass(600);
+  assert.equal(link.status, "open");
+});
+
+for (const [how, probe] of [
+  ["always fail", async () => false],
+  ["hang", () => new Promise(() => {})],
+]) {
+  test(`probes that ${how} do not keep it away`, async (t) => {
+    const { site, link, pass } = outage(t, probe);
+    await pass(500);
+    site.isUp = true;
+    await pass(6000);
+    assert.equal(link.status, "open");
+  });
+}
+
+test("a probe that is answered after closing opens nothing", async (t) => {
+  const answer = {};
+  const probe = () => new Promise((resolve) => Object.assign(answer, { resolve }));
+  const { link, sockets, pass } = outage(t, probe);
+  await pass(500);
+  link.close();
+  answer.resolve(true);
+  await pass(10_000);
+  assert.deepEqual([link.status, sockets.length], ["closed", 2]);
 });

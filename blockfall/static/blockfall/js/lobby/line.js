@@ -1,6 +1,7 @@
 /** A page's line to the lobby: what it has been told, and an offer that outlasts a reconnect. */
 
 import { Link } from "../net/link.js";
+import { RETRIES } from "../net/retries.js";
 
 /**
  * @typedef {object} Offer
@@ -50,10 +51,15 @@ export class Line {
   #isResuming = false;
   #link;
 
-  /** @param {() => WebSocket} open */
-  constructor(open) {
+  /**
+   * @param {() => WebSocket} open
+   * @param {import("../net/link.js").LinkOptions["probe"]} [probe]
+   */
+  constructor(open, probe) {
     this.#link = new Link({
       open,
+      probe,
+      retries: () => (this.isWaiting ? RETRIES.prompt : RETRIES.idle),
       onMessage: (message) => this.#receive(message),
       onStatus: (status, code) => this.#tell({ type: "status", status, code }),
     });
@@ -97,6 +103,7 @@ export class Line {
     if (request.type === "cancel") this.#wish = null;
     if (!this.#link.send(request)) this.#unsent = request;
     else if (OFFERING.includes(request.type)) this.#wish = request;
+    this.#link.hurry();
   }
 
   /** @param {any} message */

@@ -1,10 +1,12 @@
 /** The one line that all of a page's scripts share, as blockfall/lobby/notices.html sets it up. */
 
 import { socketAt } from "../net/link.js";
+import { probeAt } from "../net/retries.js";
 import { Line } from "./line.js";
 
 export const notices = /** @type {HTMLElement} */ (document.getElementById("lobby-notices"));
-export const line = new Line(socketAt(notices.dataset.socket ?? ""));
+const path = notices.dataset.socket ?? "";
+export const line = new Line(socketAt(path), probeAt(path));
 
 /**
  * @param {"gameUrl" | "invitationUrl"} name

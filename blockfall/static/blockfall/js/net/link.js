@@ -1,5 +1,7 @@
 /** A WebSocket of JSON messages that notices when it is dead, and connects again by itself. */
 
+import { RETRIES, waitAfter } from "./retries.js";
+
 /**
  * `slow` is open, but a ping is overdue. `closed` is for good, until `connect` is called.
  * @typedef {"connecting" | "open" | "slow" | "reconnecting" | "closed"} LinkStatus
@@ -11,13 +13,17 @@
  * @property {(message: any) => void} onMessage Every message but `pong`.
  * @property {(status: LinkStatus, closeCode?: number) => void} [onStatus]
  * @property {(pong: any, sentAt: number, receivedAt: number) => void} [onPong]
+ * @property {(signal: AbortSignal) => Promise<boolean>} [probe] Whether a socket is worth trying.
+ * @property {() => import("./retries.js").Retries} [retries] Asked at each failure.
  * @property {number} [pingMs] The server must answer `{"type": "ping", "id"}` with a `pong`.
  */
 
 export const CLOSE = { over: 1000, takenOver: 4000, signedOut: 4401, missing: 4404, limited: 4429 };
 
-const FINAL_CODES = [CLOSE.over, CLOSE.takenOver, CLOSE.signedOut, CLOSE.missing];
-const BACKOFF_MS = [0, 250, 500, 1000, 2000, 3000];
+/** Not 1000: daphne closes so after a day, and proxies do. A game ends by its last message. */
+const FINAL_CODES = [CLOSE.takenOver, CLOSE.signedOut, CLOSE.missing];
+/** Attempts 0, 4, 16, 64... go without a probe, in case something stops only the probes. */
+const UNPROBED_EVERY = 4;
 const LIMITED_MS = 3000;
 const SLOW_MS = 2000;
 const DEAD_MS = 6000;
@@ -36,7 +42,10 @@ export class Link {
   status = "connecting";
   /** @type {WebSocket | null} */
   #socket = null;
+  /** @type {AbortController | null} */
+  #probing = null;
   #failures = 0;
+  #unprobedAt = 0;
   #ping = { id: 0, sentAt: 0 };
   /** The link waits for one thing at a time: an answer, the next ping or the next attempt. */
   #timer = 0;
@@ -49,7 +58,7 @@ export class Link {
 
   connect() {
     this.#abandon();
-    if (this.status === "closed") this.#report("connecting");
+    if (this.status !== "reconnecting") this.#report("connecting");
     const socket = this.#options.open();
     this.#socket = socket;
     socket.onopen = () => {
@@ -59,6 +68,11 @@ export class Link {
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = ({ code }) => this.#lost(code);
     this.#after(DEAD_MS, () => this.#lost());
+  }
+
+  /** Somebody is waiting: cut a pause between attempts short. */
+  hurry() {
+    if (this.status === "reconnecting" && !this.#socket && !this.#probing) this.#retry();
   }
 
   close() {
@@ -82,7 +96,7 @@ export class Link {
     if (message.type !== "pong") {
       this.#options.onMessage(message);
     } else if (message.id === this.#ping.id) {
-      this.#failures = 0;
+      this.#failures = this.#unprobedAt = 0;
       this.#after(this.#options.pingMs ?? 2000, () => this.#sendPing());
       this.#report("open");
       this.#options.onPong?.(message, this.#ping.sentAt, performance.now());
@@ -102,15 +116,32 @@ export class Link {
   #lost(code = 1006) {
     this.#abandon();
     if (FINAL_CODES.includes(code)) return this.#report("closed", code);
-    const backoff = BACKOFF_MS[Math.min(this.#failures++, BACKOFF_MS.length - 1)];
-    // Spread out, so that a restarted server does not meet all its clients at once.
-    const wait = (code === CLOSE.limited ? LIMITED_MS : backoff) * (1 + Math.random() / 4);
-    this.#after(wait, () => this.connect());
+    const wait = waitAfter(this.#options.retries?.() ?? RETRIES.prompt, this.#failures++);
+    this.#after(wait + (code === CLOSE.limited ? LIMITED_MS : 0), () => this.#retry());
     this.#report("reconnecting", code);
+  }
+
+  async #retry() {
+    const { probe } = this.#options;
+    if (!probe) return this.connect();
+    if (this.#failures > this.#unprobedAt) {
+      this.#unprobedAt = UNPROBED_EVERY * Math.max(1, this.#unprobedAt);
+      return this.connect();
+    }
+    const probing = new AbortController();
+    this.#probing = probing;
+    // Pages may be slow while sockets are not.
+    this.#after(DEAD_MS, () => this.connect());
+    const isThere = await probe(probing.signal);
+    if (probing.signal.aborted) return;
+    if (isThere) this.connect();
+    else this.#lost();
   }
 
   #abandon() {
     clearTimeout(this.#timer);
+    this.#probing?.abort();
+    this.#probing = null;
     const socket = this.#socket;
     this.#socket = null;
     if (!socket) return;
