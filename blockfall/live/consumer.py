@@ -29,8 +29,9 @@ class GameConsumer(GuardedConsumer):
             self.token = page + self.token[len(page) :]
             self.resumes = page if self.parameters.get("again") else ""
         match_id = self.scope["url_route"]["kwargs"]["match_id"]
+        player = None if self.parameters.get("watch") else self.player
         try:
-            self.room = await hub().join(match_id, self, self.player.pk if self.player else None)
+            self.room = await hub().join(match_id, self, player.pk if player else None)
         except NoSuchMatchError:
             self.shut(CloseCode.NO_SUCH_MATCH)
         except RoomFullError:

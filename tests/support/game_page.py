@@ -54,6 +54,11 @@ def columns_of(board):
     return sorted({x for x, _ in falling_cells(board)})
 
 
+def centre(locator):
+    box = locator.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
 def next_frame(page):
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 

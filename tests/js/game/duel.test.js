@@ -245,3 +245,22 @@ test("pace is pieces a second, lines sent a minute and keys a piece", () => {
   });
   assert.deepEqual(pace(newPlayer("O"), -3000), { pps: 0, apm: 0, kpp: 0 });
 });
+
+test("a request counts as on its way only while it can still be heard", () => {
+  const { duel, sent, state } = table({ at: -9000 });
+  const waiting = (changes) => state(-8000, { starts_at: null, ready: [false, false], ...changes });
+  const endings = {
+    heard: () => duel.receive(waiting({ ready: [true, false] }), -8000),
+    refused: () => duel.receive({ type: "error", about: "ready", state: waiting() }, -8000),
+    "seat taken": () => duel.leave(),
+    "signed out": () => duel.receive(waiting({ you: null }), -8000),
+  };
+  for (const [how, end] of Object.entries(endings)) {
+    duel.comeBack();
+    duel.request("ready");
+    duel.receive(waiting(), -8000);
+    assert.deepEqual([duel.isAsking("ready"), sent.splice(0)], [true, [{ type: "ready" }]], how);
+    end();
+    assert.equal(duel.isAsking("ready"), false, how);
+  }
+});

@@ -11,24 +11,9 @@ from blockfall.rules.events import Drop
 from blockfall.rules.timing import GRACE_MS
 from tests.support import staged
 from tests.support.delayed_games import ROUND_TRIPS_MS, play_delayed_games
-from tests.support.delaying_proxy import DelayingProxy
 from tests.support.game_page import GamePage, columns_of, next_frame
 from tests.support.sockets import sit
 from tests.support.waiting import wait_for
-
-
-@pytest.fixture
-def proxy(site):
-    with DelayingProxy(site.server.port) as opened:
-        yield opened
-
-
-@pytest.fixture
-def join(visitors, proxy, clock):
-    def join(game, seat=0):
-        return GamePage(visitors.open(proxy.url, game.users[seat]), game.match, seat).open()
-
-    return join
 
 
 @pytest.fixture(scope="module")

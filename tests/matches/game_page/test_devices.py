@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from blockfall.models import Player
 from tests.support import staged
 from tests.support.browser import assert_accessible
-from tests.support.game_page import GamePage, columns_of, next_frame, tiles
+from tests.support.game_page import GamePage, centre, columns_of, next_frame, tiles
 from tests.support.members import new_member
 from tests.support.waiting import wait_for
 
@@ -39,11 +39,6 @@ GREY_TILES = """async (canvas) => {
     return surface.context.getImageData(0, 0, surface.scaleX, surface.scaleY).data.join();
   });
 }"""
-
-
-def centre(locator):
-    box = locator.bounding_box()
-    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
 
 
 @pytest.mark.parametrize(("width", "height"), [(360, 640), (640, 360)])

@@ -89,6 +89,14 @@ export class Duel {
     this.#send({ type });
   }
 
+  /**
+   * Whether a request is on its way: neither answered nor given up.
+   * @param {"ready" | "resign"} type
+   */
+  isAsking(type) {
+    return this.#requests.has(type);
+  }
+
   /** @param {number} t */
   advance(t) {
     this.#beginIfDue(t);
@@ -126,6 +134,12 @@ export class Duel {
     this.#requests.clear();
   }
 
+  /** A new socket is about to ask for the seat. Requests are kept for it. */
+  comeBack() {
+    this.goOffline();
+    this.#hasLeft = false;
+  }
+
   /**
    * @param {Message} message
    * @param {number} t
@@ -145,6 +159,7 @@ export class Duel {
         this.seat?.withdraw(message.about, message.n);
       }
       this.#confirm(match, t, "unknown");
+      this.#settleRequests(match, message.type === "error" ? message.about : "");
       if (!this.#isOnline) this.#comeOnline(match, t);
     }
   }
@@ -162,14 +177,24 @@ export class Duel {
 
   /**
    * @param {Match} match
+   * @param {string} refused
+   */
+  #settleRequests({ you, ready, end }, refused) {
+    for (const type of this.#requests) {
+      const isSettled = you === null || end || type === refused || (type === "ready" && ready[you]);
+      if (isSettled) this.#requests.delete(type);
+    }
+  }
+
+  /**
+   * @param {Match} match
    * @param {number} t
    */
-  #comeOnline({ you, ready, end }, t) {
+  #comeOnline({ you, end }, t) {
     this.#isOnline = true;
-    this.#hasLeft = false;
+    this.#hasLeft = you === null;
     this.#onlineAt = t;
     if (you === null || end) return;
-    if (ready[you]) this.#requests.delete("ready");
     this.seat?.resend();
     for (const type of this.#requests) this.#send({ type });
   }

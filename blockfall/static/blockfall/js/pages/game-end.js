@@ -11,8 +11,6 @@ import { Tiles } from "../view/tiles.js";
 
 const TOP_ROWS = 4;
 const WITHOUT_RESULT = ["abandoned", "void"];
-/** Thumbs are still tapping as the game ends, where the card's buttons now are. */
-const SETTLE_DOWN_MS = 600;
 
 /**
  * @param {HTMLElement} card
@@ -50,8 +48,6 @@ export function showEnd(card, match, end, words, settings) {
   if (loser && end.reason.endsWith("top_out")) showBlocked(card, loser, words, settings);
 
   setShown(card, true);
-  card.classList.add("settling");
-  setTimeout(() => card.classList.remove("settling"), SETTLE_DOWN_MS);
   title.focus();
   return { sound, summary: `${title.textContent}. ${part(card, "reason").textContent}` };
 }

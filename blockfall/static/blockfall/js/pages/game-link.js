@@ -2,28 +2,32 @@
 
 import { Duel } from "../game/duel.js";
 import { CLOSE, Link } from "../net/link.js";
-
-const REOPEN_MS = 500;
+import { RETRIES } from "../net/retries.js";
 
 export class Connection {
   /** @type {number | null} The latest round trip, in milliseconds. */
   delay = null;
   closeCode = 0;
+  /** The close code with which this page lost its seat, or 0. From then on it watches. */
+  lostSeat = 0;
   /** With these two, a page that reconnects by itself cannot take the seat from a newer page. */
   #page = crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
-  #hasSeat = false;
+  #hasJoined = false;
 
   /**
    * @param {(query: string) => WebSocket} open
    * @param {import("../game/repeat.js").Handling} handling
    * @param {{tell: (news: import("../game/duel.js").News) => void, ended: () => void}} listener
+   * @param {import("../net/link.js").LinkOptions["probe"]} [probe]
    */
-  constructor(open, handling, { tell, ended }) {
+  constructor(open, handling, { tell, ended }, probe) {
     this.duel = new Duel(handling, (message) => this.link.send(message), tell);
     this.link = new Link({
-      open: () => open(`?page=${this.#page}${this.#hasSeat ? "&again=1" : ""}`),
+      open: () => open(this.#query),
+      probe,
+      retries: () => (this.#isWatching ? RETRIES.idle : RETRIES.urgent),
       onMessage: (message) => {
-        this.#hasSeat = true;
+        if (message.type === "state") this.#joined(message.you);
         this.duel.receive(message, performance.now());
         if (!this.duel.match?.end) return;
         this.link.close();
@@ -36,18 +40,45 @@ export class Connection {
       onStatus: (status, closeCode = 0) => {
         this.closeCode = closeCode;
         if (status === "reconnecting") this.duel.goOffline();
-        else if (status === "closed" && !this.duel.match?.end) this.#closedEarly();
+        else if (status === "closed" && !this.duel.match?.end) this.#sentAway(closeCode);
       },
     });
   }
 
-  #closedEarly() {
-    if (this.closeCode !== CLOSE.over) {
-      this.#hasSeat = false;
-      return this.duel.leave();
-    }
-    // A proxy may close in good order too. Only the server's own word ends the game.
-    this.duel.goOffline();
-    setTimeout(() => this.link.connect(), REOPEN_MS);
+  /** For a player's page. A socket that is opened after the session has ended only watches. */
+  get isSignedOut() {
+    return this.lostSeat ? this.lostSeat === CLOSE.signedOut : this.#isWatching;
+  }
+
+  /** Take the seat from whichever page has it. */
+  takeSeat() {
+    this.lostSeat = 0;
+    this.#hasJoined = false;
+    this.duel.comeBack();
+    this.link.connect();
+  }
+
+  get #query() {
+    const again = this.#hasJoined || this.lostSeat ? "&again=1" : "";
+    return `?page=${this.#page}${again}${this.lostSeat ? "&watch=1" : ""}`;
+  }
+
+  get #isWatching() {
+    return this.#hasJoined && this.duel.match?.you === null;
+  }
+
+  /** @param {number | null} seat */
+  #joined(seat) {
+    this.#hasJoined = true;
+    if (seat !== null) this.lostSeat = 0;
+  }
+
+  /** @param {number} code */
+  #sentAway(code) {
+    this.duel.leave();
+    // The same code twice: the server will not have this page as a watcher either.
+    if (code === this.lostSeat || (code !== CLOSE.takenOver && code !== CLOSE.signedOut)) return;
+    this.lostSeat = code;
+    this.link.connect();
   }
 }

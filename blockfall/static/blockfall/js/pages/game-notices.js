@@ -4,6 +4,7 @@ import { abandonedAt } from "../game/match.js";
 import { CLOSE } from "../net/link.js";
 import { clockTime } from "../view/clock-time.js";
 import { part, setShown, setText } from "../view/elements.js";
+import { ownSeat } from "./game-side.js";
 
 /** @typedef {import("./game-link.js").Connection} Connection */
 
@@ -13,20 +14,15 @@ const ABANDONMENT_NEAR_MS = 20_000;
 const QUIET_CONNECTING_MS = 1500;
 const GOOD_DELAY_MS = 150;
 const FAIR_DELAY_MS = 500;
-const CLOSINGS = {
-  [CLOSE.takenOver]: "taken_over",
-  [CLOSE.signedOut]: "signed_out",
-  [CLOSE.missing]: "missing",
-};
 
 export class Notices {
   #correction = { word: "", until: 0 };
   #openedAt = performance.now();
   #drawnAt = -Infinity;
   #shown = "";
-  #isSeated;
+  #standing = "";
+  #seat;
   #parts;
-  #resign;
   #words;
   #say;
 
@@ -36,10 +32,9 @@ export class Notices {
    * @param {(text: string) => void} say Tells screen readers.
    */
   constructor(root, words, say) {
-    const names = ["delay", "time", "notice", "notice-text", "take-back", "log-in"];
-    this.#resign = root.querySelector("[data-part=resign]");
+    const names = ["delay", "time", "notice", "notice-text"];
     this.#parts = Object.fromEntries(names.map((name) => [name, part(root, name)]));
-    this.#isSeated = root.matches(".seated");
+    this.#seat = ownSeat(root);
     this.#words = words;
     this.#say = say;
   }
@@ -59,7 +54,10 @@ export class Notices {
   draw(connection, t) {
     const { duel } = connection;
     const { match } = duel;
-    if (t - this.#drawnAt < EVERY_MS && !match?.end) return;
+    // The notice's buttons follow the seat at once, so its words must too.
+    const standing = `${connection.lostSeat} ${connection.isSignedOut}`;
+    if (t - this.#drawnAt < EVERY_MS && !match?.end && standing === this.#standing) return;
+    this.#standing = standing;
     this.#drawnAt = t;
     const gameTime = match?.end?.t ?? duel.gameTime(t);
     setText(this.#parts.time, clockTime(Math.max(gameTime, 0)));
@@ -72,9 +70,6 @@ export class Notices {
     if (word === this.#shown) return;
     this.#shown = word;
     setShown(this.#parts.notice, Boolean(word));
-    setShown(this.#parts["take-back"], word === "taken_over");
-    this.#resign?.toggleAttribute("disabled", connection.link.status === "closed");
-    setShown(this.#parts["log-in"], word === "signed_out");
     if (word) this.#say(text);
   }
 
@@ -83,10 +78,15 @@ export class Notices {
    * @param {number} untilAbandoned
    * @param {number} t
    */
-  #mostPressing({ duel, link: { status }, closeCode }, untilAbandoned, t) {
-    if (status === "closed") return CLOSINGS[closeCode] ?? "";
-    // A socket that is opened again after the session has ended only watches.
-    if (this.#isSeated && duel.match?.you === null) return "signed_out";
+  #mostPressing({ duel, link: { status }, closeCode, lostSeat, isSignedOut }, untilAbandoned, t) {
+    if (closeCode === CLOSE.missing) return "missing";
+    if (this.#seat !== null) {
+      if (isSignedOut) return "signed_out";
+      if (lostSeat)
+        return duel.match?.connected[this.#seat] === false ? "seat_empty" : "taken_over";
+    }
+    if (status === "closed") return "signed_out";
+    if (duel.isAsking("resign") && status !== "open") return "resigning";
     if (status === "reconnecting") return status;
     if (status === "connecting") return t - this.#openedAt > QUIET_CONNECTING_MS ? status : "";
     if (t < this.#correction.until) return this.#correction.word;

@@ -41,14 +41,12 @@ export class ReadyCard {
     const isUrgent = mustPress && seconds <= URGENT_S;
     let word = you === null || mustPress ? "ready_deadline" : "ready_waiting";
     if (isUrgent && ready.includes(true)) word = "ready_or_forfeit";
+    if (duel.isAsking("ready")) word = "ready_sending";
     const deadline = part(card, "ready-deadline");
     setText(deadline, this.#words(word, { seconds }));
     deadline.classList.toggle("urgent", isUrgent);
     if (isUrgent && !this.#wasUrgent) this.#warn(deadline.textContent);
     this.#wasUrgent = isUrgent;
-    if (you === null) return;
-    const button = part(card, "ready");
-    if (!mustPress) button.ariaDisabled = "true";
-    if (wasHidden) button.focus();
+    if (you !== null && wasHidden) part(card, "ready").focus();
   }
 }

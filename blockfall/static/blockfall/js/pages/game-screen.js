@@ -7,7 +7,8 @@ import { Sound } from "../view/sound.js";
 import { showEnd } from "./game-end.js";
 import { Notices } from "./game-notices.js";
 import { ReadyCard } from "./game-ready.js";
-import { Side } from "./game-side.js";
+import { Settling } from "./game-settling.js";
+import { ownSeat, Side } from "./game-side.js";
 
 /** @typedef {import("../game/duel.js").Duel} Duel */
 
@@ -17,6 +18,7 @@ export class Screen {
   /** @type {Record<string, boolean | undefined>} */
   #last = {};
   #root;
+  #seat;
   #settings;
   #words;
   #sides;
@@ -32,7 +34,12 @@ export class Screen {
     this.#root = root;
     this.#settings = settings;
     this.#words = words;
+    this.#seat = ownSeat(root);
     this.sound = new Sound(settings);
+    this.settling = new Settling(root);
+    // The card grows when a rematch is offered, and its buttons move.
+    const card = part(root, "end-card");
+    new ResizeObserver(() => card.hidden || this.settling.begin()).observe(card);
     this.#sides = [0, 1].map((seat) => new Side(part(root, `side-${seat}`), seat, settings, words));
     this.#notices = new Notices(root, words, (text) => this.#say(text));
     this.#readyCard = new ReadyCard(part(root, "ready-card"), words, (text) => {
@@ -51,7 +58,7 @@ export class Screen {
     this.#notices.draw(connection, t);
     if (!match) return;
     const phase = duel.phase(t);
-    this.#readyCard.draw(duel, match, t);
+    this.#readyCard.draw(duel, { ...match, you: this.#seat }, t);
     for (const side of this.#sides) side.draw(duel, match, t);
     const isLive = phase === "countdown" || phase === "playing";
     if (isLive) this.#count(duel.gameTime(t));
@@ -74,9 +81,12 @@ export class Screen {
     if (isLive && match.you !== null && !this.#root.querySelector("dialog[open]")) {
       part(this.#root, `side-${match.you}`).focus();
     }
+    if (phase === "ready") this.settling.begin();
     if (!match.end) return;
+    this.settling.outlastPresses();
     const card = part(this.#root, "end-card");
-    const { sound, summary } = showEnd(card, match, match.end, this.#words, this.#settings);
+    const own = { ...match, you: this.#seat };
+    const { sound, summary } = showEnd(card, own, match.end, this.#words, this.#settings);
     this.sound.play(sound);
     this.#say(summary);
   }

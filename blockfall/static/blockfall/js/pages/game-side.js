@@ -14,6 +14,14 @@ import { part, setShown, setText } from "../view/elements.js";
 const PACE_EVERY_MS = 250;
 const SHORT_OF_TIME_MS = 5000;
 
+/**
+ * The seat that the page was made for, whether or not its socket holds it. Null for a watcher.
+ * @param {HTMLElement} root
+ */
+export function ownSeat(root) {
+  return [0, 1].find((seat) => part(root, `side-${seat}`).matches(".own")) ?? null;
+}
+
 export class Side {
   /** @type {Player | null} Whose totals are shown. */
   #counted = null;
@@ -77,7 +85,7 @@ export class Side {
       this.#paceShownAt = t;
     }
     if (this.#offline) setShown(this.#offline, !match.connected[this.#seat] && !match.end);
-    if (isOwn) this.#drawOwn(duel.seat?.pilot, player, t);
+    this.#drawOwn(isOwn ? duel.seat?.pilot : undefined, player, t);
   }
 
   /**

@@ -4,11 +4,14 @@ import { connectDevices } from "../input/devices.js";
 import { watchGamepads } from "../input/gamepad.js";
 import { showKeys } from "../input/labels.js";
 import { socketAt } from "../net/link.js";
+import { probeAt } from "../net/retries.js";
 import { part } from "../view/elements.js";
 import { keepAwake } from "../view/wake-lock.js";
 import { offerMute, storedSettings } from "./controls-store.js";
+import { SeatControls } from "./game-controls.js";
 import { Connection } from "./game-link.js";
 import { Screen } from "./game-screen.js";
+import { ownSeat } from "./game-side.js";
 
 /** A hidden tab gets no frames, but its piece must fall all the same. */
 const HIDDEN_TICK_MS = 250;
@@ -16,18 +19,24 @@ const GAMEPAD_READY_BUTTONS = [0, 9];
 
 const root = part(document, "duel");
 const settings = storedSettings();
-const connection = new Connection(socketAt(root.dataset.socket ?? ""), settings, {
-  tell: (news) => screen.tell(duel, news, performance.now()),
-  ended: finish,
-});
+const path = root.dataset.socket ?? "";
+const connection = new Connection(
+  socketAt(path),
+  settings,
+  { tell: (news) => screen.tell(duel, news, performance.now()), ended: finish },
+  probeAt(path),
+);
 const { duel, link } = connection;
 const screen = new Screen(root, settings);
+const seat = ownSeat(root);
+const controls = seat === null ? null : takeSeat(seat);
 const hiddenTicks = setInterval(() => document.hidden && step(performance.now()), HIDDEN_TICK_MS);
 let framesUntil = Infinity;
 
 /** @param {number} t */
 function step(t) {
   duel.advance(t);
+  controls?.draw();
   screen.draw(connection, t);
   keepAwake("duel", link.status !== "closed");
 }
@@ -46,30 +55,25 @@ function finish() {
   document.dispatchEvent(new CustomEvent("blockfall:ended", { detail: duel.match?.end }));
 }
 
-function takeSeat() {
-  const dialog = /** @type {HTMLDialogElement} */ (part(root, "resign-dialog"));
-  const readyButton = part(root, "ready");
+/** @param {number} seat */
+function takeSeat(seat) {
+  const controls = new SeatControls(root, seat, connection, screen.settling);
   const isLive = () => Boolean(duel.seat) && duel.match?.starts_at !== null;
-  const isActive = () => isLive() && !dialog.open;
+  const isActive = () => isLive() && !controls.dialog.open;
   connectDevices({ settings, sink: duel, isActive, pad: part(root, "pad") });
   showKeys(root, settings);
-  readyButton.addEventListener("click", () => {
-    if (readyButton.ariaDisabled) return;
-    readyButton.ariaDisabled = "true";
-    duel.request("ready");
-  });
   watchGamepads((button, isDown, t) => {
     if (isDown) screen.sound.wake();
     const asksReady = isDown && GAMEPAD_READY_BUTTONS.includes(button);
-    if (asksReady && duel.phase(t) === "ready") readyButton.click();
+    // Every window hears the gamepad, and only the one in use may take the seat.
+    const mayAsk = !controls.dialog.open && (!connection.lostSeat || document.hasFocus());
+    if (asksReady && mayAsk && duel.phase(t) === "ready") controls.pressReady();
   });
-  part(root, "resign").addEventListener("click", () => dialog.showModal());
-  part(root, "confirm-resign").addEventListener("click", () => duel.request("resign"));
-  part(root, "take-back").addEventListener("click", () => link.connect());
   window.addEventListener("pagehide", () => duel.seat?.tellPose(performance.now()));
+  return controls;
 }
 
-link.connect();
-if (root.matches(".seated")) takeSeat();
+// A browser that cannot draw the game must not take the seat from one that can.
+if (!document.querySelector("#old-browser:not([hidden])")) link.connect();
 offerMute(part(root, "mute"), settings);
 requestAnimationFrame(frame);

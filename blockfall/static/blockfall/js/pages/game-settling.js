@@ -1,0 +1,43 @@
+/** When the game page's controls change places, a click that was meant for the old ones is void. */
+
+/** Longer than a double click, and than the time it takes to call off a click. */
+const QUIET_MS = 600;
+/** Somebody who is still pressing after this long means it. */
+const LONGEST_MS = 3000;
+
+export class Settling {
+  #timer = 0;
+  #extendsUntil = 0;
+  #root;
+
+  /** @param {HTMLElement} root While it has the class `settling`, the pointer misses its controls. */
+  constructor(root) {
+    this.#root = root;
+    for (const type of ["pointerdown", "pointerup"]) {
+      root.addEventListener(type, () => this.#isExtending && this.begin(), true);
+    }
+    // Enter that is held down would press each control that the focus moves to.
+    root.addEventListener("keydown", (event) => {
+      if (event.repeat && event.key === "Enter") event.preventDefault();
+    });
+  }
+
+  begin() {
+    this.#root.classList.add("settling");
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#root.classList.remove("settling");
+      this.#extendsUntil = 0;
+    }, QUIET_MS);
+  }
+
+  /** For thumbs that are still playing: each further press starts the wait again. */
+  outlastPresses() {
+    this.#extendsUntil = performance.now() + LONGEST_MS;
+    this.begin();
+  }
+
+  get #isExtending() {
+    return performance.now() < this.#extendsUntil;
+  }
+}
