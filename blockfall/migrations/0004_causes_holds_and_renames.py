@@ -113,6 +113,8 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="hold",
-            constraint=models.UniqueConstraint(fields=("digest", "player"), name="blockfall_hold"),
+            constraint=models.UniqueConstraint(
+                fields=("digest", "player"), name="blockfall_one_hold"
+            ),
         ),
     ]

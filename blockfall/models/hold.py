@@ -48,7 +48,9 @@ class Hold(models.Model):
         verbose_name = _("hold")
         verbose_name_plural = _("holds")
         default_permissions = ()
-        constraints = [models.UniqueConstraint(fields=["digest", "player"], name="blockfall_hold")]
+        constraints = [
+            models.UniqueConstraint(fields=["digest", "player"], name="blockfall_one_hold")
+        ]
 
     def __str__(self) -> str:
         return _("Hold %(id)s") % {"id": self.pk}
