@@ -2,7 +2,9 @@
 
 from site_config.settings import *  # noqa: F403
 from site_config.settings import BLOCKFALL, STORAGES
+from tests.support.deprecations import forbid_deprecations
 
+forbid_deprecations()
 BLOCKFALL["CLOCK"] = "tests.support.clock.now_ms"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 

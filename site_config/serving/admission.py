@@ -24,7 +24,7 @@ Application = Callable[..., Awaitable[None]]
 _HASHES = min(max((os.cpu_count() or 1) // 2, 1), 4)
 LIMITS = {
     "pages": Limits(at_once=3, waiting=500, seconds=15),
-    "accounts": Limits(at_once=_HASHES, waiting=200, seconds=60),
+    "accounts": Limits(at_once=_HASHES, waiting=200, seconds=120),
     "files": Limits(at_once=4, waiting=5000, seconds=30),
 }
 NEVER_WAIT = ("/healthz", "/metrics")

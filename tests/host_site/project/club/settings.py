@@ -3,7 +3,9 @@ from pathlib import Path
 
 from blockfall.connections import POSTGRES_OPTIONS, REDIS_OPTIONS, channel_layer
 from blockfall.schedule import BEAT_SCHEDULE, TASK_ROUTES
+from tests.support.deprecations import forbid_deprecations
 
+forbid_deprecations()
 SECRET_KEY = "for tests only"
 DEBUG = True
 ROOT_URLCONF = "club.urls"
