@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from django import forms
-from django.contrib import messages
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Model, QuerySet
@@ -68,6 +67,11 @@ def buttons(request: HttpRequest, obj: Model, acts: tuple[Act, ...]) -> list[dic
 class ActingAdmin(ReadOnlyAdmin):
     acts: tuple[Act, ...] = ()
 
+    def __init__(self, model: type[Model], admin_site: admin.AdminSite) -> None:
+        super().__init__(model, admin_site)
+        own = [self._offer_on_lists(act) for act in self.acts if act.is_for_lists]
+        self.actions = [*own, *(self.actions or ())]
+
     def get_urls(self) -> list[URLPattern]:
         own = [
             path(
@@ -81,13 +85,16 @@ class ActingAdmin(ReadOnlyAdmin):
         ]
         return [*own, *super().get_urls()]
 
-    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
-        own = {
-            act.name: (partial(ActingAdmin._ask, act=act), act.name, act.label)
-            for act in self.acts
-            if act.is_for_lists and request.user.has_perm(act.permission)
-        }
-        return own | super().get_actions(request)
+    def _offer_on_lists(self, act: Act) -> Callable[..., HttpResponse | None]:
+        """An ordinary admin action, with the method by which the admin asks for its permission."""
+
+        @admin.action(description=act.label, permissions=[act.name])
+        def ask(page: Any, request: HttpRequest, chosen: QuerySet[Any]) -> HttpResponse | None:
+            return self._ask(request, chosen, act)
+
+        ask.__name__ = act.name
+        setattr(self, f"has_{act.name}_permission", lambda r: r.user.has_perm(act.permission))
+        return ask
 
     def page_context(self, request: HttpRequest, obj: Any) -> dict[str, Any]:
         return {"buttons": buttons(request, obj, self.acts)}

@@ -1,5 +1,6 @@
 """Sign-up and password reset, with a mail server on loopback that works, refuses or is down."""
 
+import quopri
 import re
 import socketserver
 import threading
@@ -20,7 +21,8 @@ class Smtp(socketserver.StreamRequestHandler):
         for line in self.rfile:
             if line.upper().startswith(b"DATA"):
                 self.wfile.write(b"354 Go on\r\n")
-                self.server.mails.append(b"".join(iter(self.rfile.readline, b".\r\n")).decode())
+                mail = b"".join(iter(self.rfile.readline, b".\r\n"))
+                self.server.mails.append(quopri.decodestring(mail).decode(errors="replace"))
             refused = self.server.refuses and line.upper().startswith(b"RCPT")
             self.wfile.write(b"550 No\r\n" if refused else b"250 Yes\r\n")
 
