@@ -22,6 +22,7 @@ class Survey:
         self.dead = {offer.pk for offer in found if self._is_dead(offer)}
         self.offers = {offer.player_id: offer for offer in found if offer.pk not in self.dead}
         standing = [offer for offer in self.offers.values() if offer.is_open]
+        self.unanswerable = [offer.pk for offer in standing if _is_unavailable(offer)]
         self.seeks = [offer for offer in standing if offer.kind == Offer.Kind.SEEK]
         self.kept_apart = Block.objects.kept_apart([seek.player_id for seek in self.seeks])
 
@@ -66,7 +67,7 @@ class Survey:
 
     def _describe(self, offer: Offer, socket: str) -> OwnOffer:
         status: Status = "waiting"
-        if offer.declined:
+        if offer.declined or _is_unavailable(offer):
             status = "declined"
         elif offer.opponent_id in self._matches:
             status = "playing"
@@ -81,7 +82,13 @@ class Survey:
             code=offer.code,
             status=status,
             here=offer.socket == socket,
+            unavailable=_is_unavailable(offer),
         )
+
+
+def _is_unavailable(offer: Offer) -> bool:
+    """Whether its opponent's account has been closed or barred since it was made."""
+    return bool(offer.opponent and eligibility.why_barred(offer.opponent, offers.terms_of(offer)))
 
 
 def _has_reached(offer: Offer) -> bool:

@@ -25,10 +25,11 @@ def tend(sockets: Collection[str], player_ids: Collection[int]) -> Survey:
         and offer.is_open
         and (offer.shown_until is None or offer.shown_until < renew_before)
     ]
-    if held or shown or survey.dead:
+    if held or shown or survey.dead or survey.unanswerable:
         with transaction.atomic():
             _unlocked([offer.pk for offer in held]).update(leased_until=until)
             _unlocked([offer.pk for offer in shown]).update(shown_until=until)
+            _unlocked(survey.unanswerable).update(declined=True)
             # One that was fulfilled between the survey's two reads only seemed dead.
             _unlocked(survey.dead).exclude(match__in=Match.objects.unfinished()).delete()
         survey = Survey()

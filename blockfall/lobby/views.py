@@ -50,12 +50,13 @@ DEFENDER = (
 def lobby(request: HttpRequest) -> HttpResponse:
     survey = Survey()
     context: dict[str, Any] = {"is_lobby": True, "stacks": (ATTACKER, DEFENDER)}
-    context |= read_lists(survey.seeks)
+    seeks = survey.seeks
     if request.user.is_authenticated:
         player = Player.objects.for_user(request.user)
         state = survey.state_for(player.pk, socket="")
         context |= {"member": player, "state": state, "wait": no_shows.wait_for(player)}
-    return render(request, "blockfall/lobby/lobby.html", context)
+        seeks = [seek for seek in seeks if seek.pk not in state.hidden]
+    return render(request, "blockfall/lobby/lobby.html", context | read_lists(seeks))
 
 
 @require_safe

@@ -73,6 +73,7 @@ class OwnOffer(Struct, frozen=True):
     code: str
     status: Status
     here: bool
+    unavailable: bool = False
 
 
 class Incoming(Struct, frozen=True):

@@ -8,7 +8,8 @@ from django.utils.html import escape
 
 from blockfall.lobby import blocks, invites, offers, rematches
 from blockfall.models import Block
-from tests.lobby.scenes import ODD_NAMES, no_show, player_with, seeking
+from tests.lobby.scenes import ODD_NAMES, challenging, no_show, player_with, refused, seeking
+from tests.players.people import text_of
 from tests.support.matches import new_match, new_player, resigned_match
 
 pytestmark = pytest.mark.django_db
@@ -108,3 +109,18 @@ def test_the_login_link_keeps_the_query_of_the_sites_login_url(rf, settings):
     template = Template("{% load blockfall_shell %}{% login_url as url %}{{ url|safe }}")
     link = template.render(RequestContext(rf.get("/games/7/?a=1&b=2")))
     assert link == "/sso/?realm=club&next=/games/7/%3Fa%3D1%26b%3D2"
+
+
+def test_a_blocked_seek_is_neither_listed_nor_counted(member, ann, ben):
+    seeking(ben), blocks.block(ben, ann)
+    assert "Waiting 1" in text_of(Client().get("/"))
+    page = text_of(member.get("/"))
+    assert "Waiting Nobody is waiting" in page
+    assert ben.name not in page.split()
+
+
+def test_other_terms_are_another_offer(ann, ben):
+    casual = challenging(ben, ann)
+    challenging(ben, ann, rated=True)
+    with refused("gone"):
+        offers.accept(ann, casual.pk)

@@ -167,6 +167,7 @@ def test_odd_names_stay_text_and_pages_fit_a_phone(open_page):
     expect(page.locator("main img")).to_have_count(0)
     assert_fits(page)
 
+    page.set_viewport_size({"width": 320, "height": 568})
     page.goto("/rules/")
     assert_fits(page)
     assert_accessible(page)

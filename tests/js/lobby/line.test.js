@@ -121,3 +121,30 @@ test("a press that was lost with the link is sent again", (t) => {
   scene.state({});
   assert.deepEqual(scene.sent, [SEEK]);
 });
+
+test("a press that was given up starts no game when the connection is back", (t) => {
+  for (const request of [SEEK, { type: "accept", offer: 3 }]) {
+    const scene = setUp(t);
+    scene.line.ask(request);
+    scene.line.giveUp();
+    scene.open();
+    scene.state({});
+    assert.deepEqual(scene.sent, []);
+    t.mock.timers.reset();
+  }
+});
+
+test("a cancel that a dead socket swallowed is sent again, but not for a later offer", (t) => {
+  const scene = seeking(t);
+  scene.line.ask({ type: "cancel" });
+  for (const [id, sent] of [
+    [1, [{ type: "cancel" }]],
+    [2, []],
+  ]) {
+    scene.drop();
+    t.mock.timers.tick(15_000);
+    scene.open();
+    scene.state({ offer: { ...OFFER, id, here: false } });
+    assert.deepEqual(scene.sent, sent);
+  }
+});

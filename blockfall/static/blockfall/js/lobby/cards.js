@@ -2,6 +2,7 @@
 
 import { clockTime } from "../view/clock-time.js";
 import { part, setShown, setText } from "../view/elements.js";
+import { leaveGap } from "./gaps.js";
 
 /** @typedef {import("../view/elements.js").Words} Words */
 
@@ -41,7 +42,8 @@ export class OfferCard {
     const { kind, status } = offer;
     const values = { name: isolated(offer.opponent) };
     const title = kind === "rematch" ? kind : `${kind}-${modeOf(offer)}`;
-    const detail = offer.opponent === null ? `${kind}-waiting` : status;
+    const answer = offer.unavailable ? "unavailable" : status;
+    const detail = offer.opponent === null ? `${kind}-waiting` : answer;
     Object.assign(card.dataset, { kind, status });
     setText(part(card, "offer-title"), this.#words(title, values));
     setText(part(card, "offer-detail"), this.#words(offer.here ? detail : "elsewhere", values));
@@ -76,7 +78,7 @@ export class OfferCard {
 }
 
 export class ChallengeCards {
-  /** @type {Map<number, Element>} */
+  /** @type {Map<number, HTMLElement>} */
   #cards = new Map();
   #list;
   #template;
@@ -100,7 +102,9 @@ export class ChallengeCards {
   show(challenges) {
     for (const [id, card] of this.#cards) {
       if (challenges.some((challenge) => challenge.id === id)) continue;
-      card.remove();
+      if (card.parentElement === this.#list && card.offsetHeight)
+        leaveGap(card, this.#words("gone"));
+      else card.remove();
       this.#cards.delete(id);
     }
     const fresh = challenges.filter(({ id }) => !this.#cards.has(id));
@@ -108,9 +112,16 @@ export class ChallengeCards {
     return fresh.length > 0;
   }
 
+  /** For a page that has lost its line, and so cannot know what became of them. */
+  clear() {
+    for (const card of this.#cards.values()) card.remove();
+    this.#cards.clear();
+  }
+
   /** @param {import("./line.js").Challenge} challenge */
   #add(challenge) {
-    const card = document.importNode(this.#template.content, true).children[0];
+    const { children } = document.importNode(this.#template.content, true);
+    const card = /** @type {HTMLElement} */ (children[0]);
     const name = isolated(challenge.name) + (challenge.rating ? ` (${challenge.rating})` : "");
     const word = `incoming-${challenge.rematch_of ? "rematch-" : ""}${modeOf(challenge)}`;
     setText(part(card, "text"), this.#words(word, { name }));

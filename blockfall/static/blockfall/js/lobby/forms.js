@@ -1,7 +1,18 @@
 /** A form marked `data-request` is a request to the lobby. Its button may name another. */
 
-/** @param {(request: import("./line.js").Request) => void} ask */
-export function connectForms(ask) {
+/** Long enough for a link to find that it is dead, and to connect again. */
+const PATIENCE_MS = 9000;
+
+/** @type {HTMLElement | null} */
+let pressed = null;
+let patience = 0;
+
+/**
+ * A button looks pressed until `releaseButton`, or until no answer has come for too long.
+ * @param {(request: import("./line.js").Request) => void} ask
+ * @param {() => void} onUnanswered
+ */
+export function connectForms(ask, onUnanswered = () => {}) {
   document.addEventListener("submit", (event) => {
     const form = /** @type {HTMLFormElement} */ (event.target);
     const type = event.submitter?.dataset.request ?? form.dataset.request;
@@ -10,6 +21,13 @@ export function connectForms(ask) {
     const { rated, offer, match, name, code } = Object.fromEntries(
       new FormData(form, event.submitter),
     );
+    releaseButton();
+    pressed = event.submitter;
+    pressed?.setAttribute("aria-busy", "true");
+    patience = setTimeout(() => {
+      releaseButton();
+      onUnanswered();
+    }, PATIENCE_MS);
     ask({
       type,
       rated: rated === "true",
@@ -23,4 +41,10 @@ export function connectForms(ask) {
   for (const button of document.querySelectorAll("form[data-request] button")) {
     button.removeAttribute("disabled");
   }
+}
+
+export function releaseButton() {
+  clearTimeout(patience);
+  pressed?.removeAttribute("aria-busy");
+  pressed = null;
 }

@@ -12,6 +12,7 @@ import { RETRIES } from "../net/retries.js";
  * @property {number | null} rematch_of
  * @property {string} code
  * @property {"waiting" | "away" | "playing" | "declined"} status
+ * @property {boolean} [unavailable] Whether it is `declined` because the opponent cannot play.
  * @property {boolean} here Whether this page made it.
  */
 /**
@@ -49,6 +50,8 @@ export class Line {
   /** @type {Request | null} What would make this page's offer again. */
   #wish = null;
   #isResuming = false;
+  /** Whether a `cancel` may not have arrived. Its offer would live on until the lease ends. */
+  #isCancelling = false;
   #link;
 
   /**
@@ -101,9 +104,18 @@ export class Line {
   /** @param {Request} request */
   ask(request) {
     if (request.type === "cancel") this.#wish = null;
+    if (request.type === "cancel" || OFFERING.includes(request.type)) {
+      this.#isCancelling = request.type === "cancel";
+    }
     if (!this.#link.send(request)) this.#unsent = request;
     else if (OFFERING.includes(request.type)) this.#wish = request;
     this.#link.hurry();
+  }
+
+  /** Forgets a request that got no answer, so that it starts no game once the member has left. */
+  giveUp() {
+    this.#wish = this.#wishFor(this.state.offer);
+    if (this.#unsent?.type !== "cancel") this.#unsent = null;
   }
 
   /** @param {any} message */
@@ -112,6 +124,12 @@ export class Line {
     if (message.type === "found") this.#wish = null;
     if (message.type === "hello") this.#greet();
     this.#tell(message);
+  }
+
+  /** @param {Offer | null} offer */
+  #wishFor(offer) {
+    const stands = offer?.here && offer.status !== "declined" && !this.#isCancelling;
+    return stands ? requestFor(offer) : null;
   }
 
   #greet() {
@@ -126,8 +144,10 @@ export class Line {
     const { match, offer } = state;
     const interrupted = this.#isResuming ? this.#wish : null;
     const isReplaced = offer !== null && offer.id !== this.state.offer?.id;
+    this.#isCancelling &&= offer !== null && !isReplaced;
+    if (this.#isCancelling && this.#isResuming) this.#link.send({ type: "cancel" });
     this.#isResuming = false;
-    this.#wish = offer?.here && offer.status !== "declined" ? requestFor(offer) : null;
+    this.#wish = this.#wishFor(offer);
     this.state = state;
     this.#tell(state);
     // The offer ended with the old socket, unless it became a match or another tab has made one.

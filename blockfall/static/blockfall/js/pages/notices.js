@@ -3,7 +3,8 @@
 import { loadSettings } from "../input/settings.js";
 import { Caller } from "../lobby/caller.js";
 import { ChallengeCards, OfferCard } from "../lobby/cards.js";
-import { connectForms } from "../lobby/forms.js";
+import { connectForms, releaseButton } from "../lobby/forms.js";
+import { guardButtons } from "../lobby/guard.js";
 import { address, line, notices } from "../lobby/page-line.js";
 import { CLOSE } from "../net/link.js";
 import { part, readWords, setShown, setText } from "../view/elements.js";
@@ -76,8 +77,10 @@ function showStatus({ status, code }) {
   } else if (status === "closed") {
     clearTimeout(offlineTimer);
     offerCard.show(null, "");
-    challengeCards.show([]);
-    if (code === CLOSE.signedOut && line.state.offer?.here) showProblem(words("signed-out"));
+    challengeCards.clear();
+    releaseButton();
+    if (code === CLOSE.signedOut && (isAsking || line.state.offer?.here))
+      showProblem(words("signed-out"));
   } else if (isAsking || line.state.offer?.here) {
     offlineTimer ||= setTimeout(() => showProblem(words("offline")), OFFLINE_MS);
   }
@@ -101,6 +104,7 @@ line.on("hello", ({ controls }) => {
 });
 line.on("state", showState);
 for (const type of ["state", "status"]) line.on(type, () => keepAwake("offer", line.isWaiting));
+for (const type of ["state", "error", "found"]) line.on(type, releaseButton);
 line.on("status", showStatus);
 line.on("error", ({ detail, suspension }) => {
   if (!suspension) return showProblem(detail);
@@ -112,17 +116,31 @@ line.on("found", ({ match }) => {
   enterFound();
 });
 
-connectForms((request) => {
+/** @param {import("../lobby/line.js").Request} request */
+function ask(request) {
   const join = document.querySelector('[data-part="join"]');
-  if (join instanceof HTMLElement) return join.click();
+  if (join instanceof HTMLElement) {
+    releaseButton();
+    return join.click();
+  }
   isAsking = true;
   showProblem("");
   reconnect();
   line.ask(request);
   if (line.status !== "open") showStatus({ status: line.status });
+}
+
+connectForms(ask, () => {
+  line.giveUp();
+  showProblem(words("unanswered"));
+  // This message is to outlast the return of the connection.
+  clearTimeout(offlineTimer);
+  offlineTimer = 0;
+  isAsking = false;
 });
 part(own, "problem-dismiss").addEventListener("click", () => showProblem(""));
 document.querySelector('[data-slot="notices"]')?.append(own);
+guardButtons();
 
 document.addEventListener("visibilitychange", () => (found ? enterFound() : reconnect()));
 window.addEventListener("pagehide", () => line.close());

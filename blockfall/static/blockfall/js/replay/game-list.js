@@ -7,6 +7,7 @@ import { isolated } from "./wording.js";
 
 // Each game costs the site two requests, so more are checked only on demand.
 const GAMES_AT_A_TIME = 50;
+// By tone, from the best to the worst.
 const TEXT_CLASSES = { success: "good", warning: "muted", error: "bad" };
 
 /** @typedef {import("../record/verifying.js").Verdict} Verdict */
@@ -15,6 +16,7 @@ const TEXT_CLASSES = { success: "good", warning: "muted", error: "bad" };
 export class GameList {
   #counts = { success: 0, warning: 0, error: 0 };
   #checked = 0;
+  #worst = -1;
   #isClosed = false;
   #isSiteDown = false;
   #root;
@@ -82,8 +84,10 @@ export class GameList {
     choice.addEventListener("change", () => this.#show(verifyGame(text), lookup));
     part(this.#root, "games").append(row);
     this.#counts[lookup.status === "annulled" ? "success" : tone] += 1;
-    // The first game is shown, until one is found that is wrong.
-    if (this.#checked === 1 || (tone === "error" && this.#counts.error === 1)) choice.click();
+    // The worst game so far is shown, so that no all-clear seems to stand for the whole file.
+    const severity = Object.keys(TEXT_CLASSES).indexOf(tone);
+    if (severity > this.#worst) choice.click();
+    this.#worst = Math.max(this.#worst, severity);
   }
 
   #showSummary() {

@@ -1,0 +1,113 @@
+/** A button that has just appeared or moved takes no press: that was aimed at what was there. */
+
+/** As long as a double click may last by default, and longer than it takes to notice a change. */
+const GUARD_MS = 500;
+const LEAST_MOVE_PX = 8;
+
+// Where the lobby's messages add, remove or move things.
+const AREAS = [
+  ".notices",
+  "form[data-request]",
+  ':has(> [data-slot="notices"])',
+  '[data-part="lobby"]',
+  '[data-part="end-card"]',
+].join();
+const BUTTONS = `:is(${AREAS}) .button`;
+
+/** @type {Map<Element, DOMRect | null>} Where each button was seen last; null if it was hidden. */
+let places = new Map();
+/** @type {Map<Element, number>} The timers that let the held buttons go. */
+const held = new Map();
+/** @type {Element | null} */
+let clicked = null;
+let beganHeld = false;
+const pointer = { x: -1, y: -1 };
+
+// Notices a button that is shown by a change outside the areas, as at the end of a game.
+const sizes = new ResizeObserver(holdMoved);
+
+export function guardButtons() {
+  measure();
+  const changes = new MutationObserver(holdMoved);
+  const attributeFilter = ["hidden", "class"];
+  for (const area of document.querySelectorAll(AREAS)) {
+    changes.observe(area, { subtree: true, childList: true, attributeFilter });
+  }
+  // What the member moves themselves is no surprise to them.
+  for (const type of ["scroll", "resize"]) addEventListener(type, followPage, true);
+  addEventListener("pointermove", followPointer);
+  addEventListener("pointerdown", notePress, true);
+  addEventListener("click", judgeClick, true);
+}
+
+/** @param {Element} button */
+function placeOf(button) {
+  const place = button.getBoundingClientRect();
+  return place.width && getComputedStyle(button).visibility === "visible" ? place : null;
+}
+
+function measure() {
+  const before = places;
+  places = new Map([...document.querySelectorAll(BUTTONS)].map((each) => [each, placeOf(each)]));
+  for (const button of places.keys()) if (!before.has(button)) sizes.observe(button);
+  for (const button of before.keys()) if (!places.has(button)) sizes.unobserve(button);
+  return before;
+}
+
+function followPage() {
+  for (const [button, place] of places) places.set(button, place && placeOf(button));
+}
+
+/** @param {PointerEvent} event */
+function followPointer({ x, y }) {
+  Object.assign(pointer, { x, y });
+}
+
+function holdMoved() {
+  const before = measure();
+  for (const [button, place] of places) {
+    const was = before.get(button);
+    if (!place || (was && Math.hypot(place.x - was.x, place.y - was.y) < LEAST_MOVE_PX)) continue;
+    // A link commits to nothing, and a busy lobby's lists would blink without end.
+    if (button instanceof HTMLButtonElement || isUnderPointer(place)) hold(button);
+  }
+}
+
+/** @param {DOMRect} place */
+function isUnderPointer({ left, right, top, bottom }) {
+  return left <= pointer.x && pointer.x <= right && top <= pointer.y && pointer.y <= bottom;
+}
+
+/** @param {Element} button */
+function hold(button) {
+  clearTimeout(held.get(button));
+  // Not `disabled`, which would take the focus away.
+  button.setAttribute("aria-disabled", "true");
+  const release = () => {
+    held.delete(button);
+    button.removeAttribute("aria-disabled");
+  };
+  held.set(button, setTimeout(release, GUARD_MS));
+}
+
+/** @param {Event} event */
+function buttonOf({ target }) {
+  return target instanceof Element ? target.closest(BUTTONS) : null;
+}
+
+/** @param {PointerEvent} event */
+function notePress(event) {
+  followPointer(event);
+  const button = buttonOf(event);
+  beganHeld = button !== null && held.has(button);
+}
+
+/** @param {MouseEvent} event Keys make clicks too. Their `detail`, the count of clicks, is 0. */
+function judgeClick(event) {
+  const button = buttonOf(event);
+  const isStray = (event.detail > 0 && beganHeld) || (event.detail > 1 && button !== clicked);
+  if (event.detail === 1) clicked = button;
+  if (!button || !(held.has(button) || isStray)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
