@@ -75,8 +75,8 @@ def test_what_the_site_cannot_confirm_gets_no_all_clear(page):
     page.route("**/record.json", lambda route: route.abort(), times=1)
     assert_refused(page, record, "did not answer")
 
-    Match.objects.filter(pk=match.pk).update(annulled=True)
-    assert_refused(page, record, "staff annulled")
+    Match.objects.filter(pk=match.pk).update(annulled=True, cause="suspension")
+    assert_refused(page, record, "staff annulled", "staff suspended the loser")
     renamed(first, "Renamed")
     close_account(second.user)
     assert_refused(page, record, "a name is not", "was renamed", "account is closed", "annulled")

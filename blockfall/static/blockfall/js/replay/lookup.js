@@ -13,6 +13,7 @@ const TIMEOUT_MS = 15_000;
  * @property {string} url
  * @property {string | null} record_url
  * @property {boolean} annulled
+ * @property {string | null} cause Why it ended, where the record cannot say.
  * @property {{closed?: boolean}[]} seats
  */
 

@@ -44,7 +44,7 @@ export function showReport(root, verdict, lookup = { status: "unknown" }) {
 }
 
 /**
- * What differs from the site's game, and the way to it.
+ * What differs from the site's game, what the site knows besides, and the way to it.
  * @param {HTMLElement} root
  * @param {import("../view/elements.js").Words} words
  * @param {GameRecord | null} record
@@ -68,6 +68,7 @@ function showSiteGame(root, words, record, { game, published, differences = [] }
     return words(`differs-${name}`, { file, site, at });
   });
   if (game.annulled && sentences.length) sentences.push(words("also-annulled"));
+  if (game.cause) sentences.push(words(`cause-${game.cause}`));
   for (const sentence of sentences) {
     list.appendChild(document.createElement("li")).textContent = sentence;
   }
