@@ -27,6 +27,27 @@ def chromium():
     )
 
 
+def firefox():
+    return _find(
+        ["firefox-esr", "firefox"],
+        "`apt install firefox-esr` or `brew install --cask firefox`",
+        ["/Applications/Firefox.app/Contents/MacOS"],
+    )
+
+
+def geckodriver():
+    advice = "`brew install geckodriver` or `conda install -c conda-forge geckodriver`"
+    return _find(["geckodriver"], advice)
+
+
+def webkit_driver():
+    return _find(["WebKitWebDriver"], "`apt install webkit2gtk-driver` (Linux only)")
+
+
+def xvfb():
+    return _find(["Xvfb"], "`apt install xvfb` (Linux only)")
+
+
 def node():
     return _find(["node"], "`apt install nodejs npm` or `brew install node`")
 
