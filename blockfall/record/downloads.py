@@ -16,14 +16,9 @@ _BETWEEN_GAMES = re.compile(r"(?<=[^\[,: \t\r\n\ufeff])[ \t]*[\r\n][ \t\r\n\ufef
 
 def is_download(content: bytes) -> bool:
     """Whether a file that begins so has several games. A download of one game is a record."""
-    start = decode(content[:MAX_BYTES])
-    if not (gap := _BETWEEN_GAMES.search(start)):
-        return False
-    try:
-        first = parse(start[: gap.start()])
-    except MalformedError:
-        return False
-    return isinstance(first, dict) and {"format", "game"} <= first.keys()
+    games = _BETWEEN_GAMES.split(decode(content[:MAX_BYTES]), maxsplit=2)[:2]
+    # The second game tells if the first is damaged. Text before one game is no such damage.
+    return len(games) > 1 and "{" in games[0] and any(map(_is_from_download, games))
 
 
 def verify_download(content: bytes) -> Iterator[Verdict]:
@@ -36,6 +31,14 @@ def verify_download(content: bytes) -> Iterator[Verdict]:
         if isinstance(verdict, Invalid):
             verdict = Invalid(verdict.code, f"Game at line {line}: {verdict.error}", verdict.event)
         yield verdict
+
+
+def _is_from_download(text: str) -> bool:
+    try:
+        game = parse(text)
+    except MalformedError:
+        return False
+    return isinstance(game, dict) and {"format", "game"} <= game.keys()
 
 
 def _games(text: str) -> Iterator[tuple[int, str]]:

@@ -60,10 +60,11 @@ def test_however_it_is_saved_it_has_the_same_games(opened):
 def test_a_damaged_game_costs_no_other_its_verdict(opened):
     first, second, third = LINES
     cut = {"valid": False, "event": None, "code": "cut_off"}
-    texts = [TEXT[:-50], f"{first}\n{second[:50]}\n{third}"]
+    texts = [TEXT[:-50], f"{first}\n{second[:50]}\n{third}", f"{first[:50]}\n{second}"]
     assert opened([text.encode() for text in texts]) == [
         [VERDICTS[0], VERDICTS[1], cut],
         [VERDICTS[0], cut, VERDICTS[2]],
+        [cut, VERDICTS[1]],
     ]
 
 
@@ -71,6 +72,7 @@ def test_a_damaged_game_costs_no_other_its_verdict(opened):
 def test_other_files_are_left_to_the_reader_of_records(opened):
     plain = json.dumps(conformance_record("valid-forfeit"))
     texts = ["", f"{LINES[0]}\n", f"{plain}\n{plain}\n", json.dumps(GAMES, indent=0), "null\n{}"]
+    texts += [f"My game\n{LINES[0]}"]
     assert opened([text.encode() for text in texts]) == [None] * len(texts)
 
 

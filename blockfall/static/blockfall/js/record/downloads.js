@@ -15,10 +15,16 @@ const BETWEEN_GAMES = /(?<=[^[,: \t\r\n\ufeff])[ \t]*[\r\n][ \t\r\n\ufeff]*(?=\{
  * @param {Uint8Array} content
  */
 export function isDownload(content) {
-  const games = gamesIn(content.subarray(0, MAX_BYTES));
+  const games = gamesIn(content.subarray(0, MAX_BYTES)).slice(0, 2);
+  // The second game tells if the first is damaged. Text before one game is no such damage.
+  return games.length > 1 && games[0].includes("{") && games.some(isFromDownload);
+}
+
+/** @param {string} text */
+function isFromDownload(text) {
   try {
-    const first = Object(parse(games[0]));
-    return games.length > 1 && "format" in first && "game" in first;
+    const game = Object(parse(text));
+    return "format" in game && "game" in game;
   } catch {
     return false;
   }
