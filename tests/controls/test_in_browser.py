@@ -59,7 +59,7 @@ def test_logging_in_uploads_to_a_new_account_and_only_offers_to_another(open_pag
     wait_for(lambda: stored(settled)["das"] == 90)
 
 
-@pytest.mark.parametrize("is_member", [True, False])
+@pytest.mark.parametrize("is_member", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_an_older_tab_undoes_nothing_and_catches_up(open_page, is_member):
     newer = open_page(new_member() if is_member else None)
     older = newer.context.new_page()

@@ -156,12 +156,15 @@ test("Enter as a move works a button only once, straight after Tab", () => {
   assert.equal(enterWorks(), false);
 });
 
-test("a stray Enter does not work a button that play has left behind", () => {
+test("a stray Enter does not work a clicked button once play has gone on", () => {
   desk();
+  fire("pointerdown");
   assert.deepEqual([enterWorks(), enterWorks({ repeat: true })], [true, false]);
   fire("keydown", { code: "ArrowLeft", target: BUTTON });
   assert.equal(enterWorks(), false);
   fire("focusin");
+  assert.equal(enterWorks(), true);
+  for (const code of ["Tab", "ArrowRight"]) fire("keydown", { code, target: BUTTON });
   assert.equal(enterWorks(), true);
 });
 

@@ -48,3 +48,22 @@ test("an account's numbers of 0.1.0 keep their meaning in a browser that importe
   const meanings = [{ das: 120 }, { muted: true }].map((stored) => loadSettings(stored).likeTetrio);
   assert.deepEqual(meanings, [false, true]);
 });
+
+test("settings that 0.1.0 stored open whole, with the later switches off", () => {
+  const actions = Object.keys(defaultSettings().keys);
+  const stored = {
+    ...{
+      das: 500,
+      arr: 0,
+      softDrop: 100,
+      repeatPause: 300,
+      volume: 5,
+      muted: true,
+      patterns: true,
+    },
+    keys: Object.fromEntries(actions.map((action, n) => [action, [`Digit${n}`, `Numpad${n}`]])),
+    buttons: Object.fromEntries(actions.map((action, n) => [action, [n, 16 + n]])),
+  };
+  const off = { dasCancel: false, softDropFirst: false, likeTetrio: false };
+  assert.deepEqual(loadSettings(stored), { ...stored, ...off });
+});

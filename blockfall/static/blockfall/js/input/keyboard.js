@@ -35,17 +35,17 @@ export function isTyping(event, inputs = "input") {
  */
 export function listenToKeyboard(target, settings, presses) {
   let hasJustTabbed = false;
-  /** @type {EventTarget | null} What had the focus at the latest move. */
-  let playedOver = null;
+  let wasFocusClicked = false;
+  let hasPlayedSinceFocus = false;
 
   /**
-   * A control keeps the focus long after it was clicked. So Enter works it only straight after
-   * Tab, or while Enter is no move and play has not gone on.
+   * A control keeps the focus long after it was clicked. So Enter as a move works it only straight
+   * after Tab, and a stray Enter does not work a clicked one once play has gone on.
    * @param {KeyboardEvent} event
    * @param {string | undefined} action
    */
-  const mayWorkControl = ({ target, repeat }, action) =>
-    !repeat && (hasJustTabbed || (!action && target !== playedOver));
+  const mayWorkControl = ({ repeat }, action) =>
+    !repeat && (hasJustTabbed || (!action && !(wasFocusClicked && hasPlayedSinceFocus)));
 
   target.addEventListener("keydown", (anyEvent) => {
     const event = /** @type {KeyboardEvent} */ (anyEvent);
@@ -57,19 +57,21 @@ export function listenToKeyboard(target, settings, presses) {
     const isOnControl = code.endsWith("Enter") && element.closest?.("a, button, summary");
     const isForControl = isOnControl && mayWorkControl(event, action);
     hasJustTabbed = code === "Tab";
+    if (hasJustTabbed) wasFocusClicked = false;
     // A key that is still down when play ends must not go on to work the page.
     if (event.repeat && presses.isDown(code)) event.preventDefault();
     if (!presses.isActive || isShortcut(event) || isTyping(event) || isForControl) return;
     if (action || isOnControl || code === "Space") event.preventDefault();
     if (!action || event.repeat) return;
-    playedOver = element;
+    hasPlayedSinceFocus = true;
     presses.down(code, action, event.timeStamp);
   });
   target.addEventListener("pointerdown", () => {
     hasJustTabbed = false;
+    wasFocusClicked = true;
   });
   target.addEventListener("focusin", () => {
-    playedOver = null;
+    hasPlayedSinceFocus = false;
   });
   target.addEventListener("keyup", (anyEvent) => {
     const event = /** @type {KeyboardEvent} */ (anyEvent);
