@@ -16,6 +16,7 @@ from blockfall.controls.storage import Controls, controls_of
 from blockfall.solo import inlining
 
 SCRIPT = "blockfall/js/pages/solo.js"
+BROWSER_CHECK = "blockfall/js/pages/old-browser.js"
 SHEETS = ("blockfall/css/base.css", "blockfall/css/solo.css")
 
 
@@ -38,6 +39,7 @@ def file(request: HttpRequest) -> HttpResponse:
     script, import_map = modules.pop(SCRIPT), json.dumps({"imports": modules}, indent=0)
     context = {
         "script": script,
+        "browser_check": inlining.module_addresses(BROWSER_CHECK)[BROWSER_CHECK],
         "import_map": mark_safe(import_map),  # File names and base64.
         "import_map_hash": f"sha256-{b64encode(sha256(import_map.encode()).digest()).decode()}",
         "sheets": [inlining.sheet_address(name) for name in SHEETS],
