@@ -22,6 +22,10 @@ def now_ms() -> int:
     return _source(config().CLOCK)()
 
 
+def is_real() -> bool:
+    return _source(config().CLOCK) is system_ms
+
+
 def now() -> datetime:
     return from_ms(now_ms())
 

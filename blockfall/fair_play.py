@@ -28,12 +28,15 @@ class Stretch(NamedTuple):
         return 1000 * self.pieces / max(self.to_ms - self.from_ms, 1)
 
 
-def inhuman_stretch(times: Sequence[int]) -> Stretch | None:
-    """The longest stretch that is too quick for a human, given when one player's pieces came."""
+def inhuman_stretch(times: Sequence[int], paused_ms: int = 0) -> Stretch | None:
+    """The longest stretch that is too quick for a human, given when one player's pieces came.
+
+    A player plays on while the game's clock stands still, so any stretch may be `paused_ms` longer.
+    """
     for pieces, limit in HUMAN_PACE.items():
         spans = zip(times, times[pieces:], strict=False)
         quickest = min(spans, key=lambda span: span[1] - span[0], default=None)
-        if quickest and 1000 * (pieces - BURST) > limit * (quickest[1] - quickest[0]):
+        if quickest and 1000 * (pieces - BURST) > limit * (quickest[1] - quickest[0] + paused_ms):
             return Stretch(pieces, *quickest)
     return None
 

@@ -27,6 +27,24 @@ REFUSALS = Counter("blockfall_refusals", "Messages refused.", ["code"], registry
 LIMITS_HIT = Counter("blockfall_limits_hit", "Sockets closed.", ["limit"], registry=REGISTRY)
 SOCKETS = Gauge("blockfall_sockets", "Open sockets.", registry=REGISTRY)
 SERVED_MATCHES = Gauge("blockfall_served_matches", "Matches in memory.", registry=REGISTRY)
+QUERY_WAIT = Histogram(
+    "blockfall_query_wait_seconds",
+    "Time that a socket's work waited for a database thread.",
+    ["queue"],
+    buckets=(0.001, 0.005, 0.025, 0.1, 0.5, 1, 2.5, 5, 15),
+    registry=REGISTRY,
+)
+QUERIES_WAITING = Gauge(
+    "blockfall_queries_waiting", "Work that waits for a thread.", ["queue"], registry=REGISTRY
+)
+LOOP_LAG = Histogram(
+    "blockfall_loop_lag_seconds",
+    "How late the event loop came round.",
+    buckets=(0.005, 0.025, 0.1, 0.25, 1, 5),
+    registry=REGISTRY,
+)
+PAUSED = Counter("blockfall_paused_seconds", "Time that games stood still.", registry=REGISTRY)
+PAIRS_PUT_OFF = Counter("blockfall_busy_rounds", "Rounds that put off pairing.", registry=REGISTRY)
 
 # The bundled site's queues of HTTP requests.
 REQUEST_WAIT = Histogram(

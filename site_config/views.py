@@ -1,11 +1,14 @@
 import logging
 
-from django.db import Error, connection
+from django.db import Error, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+
+from blockfall.live import heartbeat
+from blockfall.matches import log
 
 logger = logging.getLogger(__name__)
 
@@ -15,10 +18,11 @@ ROBOTS = "User-agent: *\nDisallow: /accounts/\nDisallow: /admin/\n"
 @never_cache
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
-    """Whether this process can serve games. They need the database, but not Redis or Celery."""
+    """Whether this process can store a move. That needs the database, but not Redis or Celery."""
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
+        if heartbeat.is_stuck():
+            raise OperationalError("the heartbeat's write has not come back")
+        log.check_is_writable()
     except Error as error:
         logger.error("The database does not answer: %s", error)
         return HttpResponse("database unavailable\n", content_type="text/plain", status=503)

@@ -2,6 +2,7 @@ import asyncio
 import re
 from typing import Any
 
+from blockfall.live.database import GAMES
 from blockfall.live.guarded import GuardedConsumer
 from blockfall.live.hub import NoSuchMatchError, RoomFullError, hub
 from blockfall.live.room import Room
@@ -19,6 +20,7 @@ _PAGE = re.compile(r"[0-9a-f]{8}")
 class GameConsumer(GuardedConsumer):
     """A player's or a watcher's socket for one match. See docs/protocol.md."""
 
+    handshakes = GAMES
     seat: int | None = None
     resumes = ""
     room: Room
@@ -37,7 +39,9 @@ class GameConsumer(GuardedConsumer):
         except RoomFullError:
             self.shut_for_limit("WATCHERS_A_GAME")
         else:
-            self.cleanup.callback(self.room.leave, self)
+            self.cleanup.push(self._leave)
+            if self.seat is None:
+                self.take_tab_place()
 
     async def heard(self, text: str | None) -> None:
         try:
@@ -56,6 +60,11 @@ class GameConsumer(GuardedConsumer):
         if self.seat is None:
             await asyncio.sleep(WATCHERS_WAIT_SECONDS)
         await super().send(*args, **kwargs)
+
+    def _leave(self, error_type: type[BaseException] | None, *details: object) -> None:
+        # A server that stops cancels its sockets. Their players have not left their seats.
+        if error_type is not asyncio.CancelledError:
+            self.room.leave(self)
 
     def _refuse(self, code: str, detail: str, about: requests.Request | None) -> None:
         self._refusals += 1

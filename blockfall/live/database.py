@@ -1,18 +1,61 @@
-"""Runs the ORM off the event loop."""
+"""Runs the ORM off the event loop, in queues that keep players from waiting behind a crowd.
 
+Channels would put the queries of every socket in one queue, behind the slowest of them.
+"""
+
+import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import ParamSpec, TypeVar
 
-from channels.db import DatabaseSyncToAsync
+from django.db import close_old_connections
+
+from blockfall import metrics
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
-# Channels would put the queries of every socket in one queue, behind the slowest of them.
-_threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="blockfall-database")
+
+class QueryQueue:
+    """Work whose caller is cancelled before it begins, as when its socket closes, is dropped."""
+
+    def __init__(self, name: str, threads: int) -> None:
+        self._threads = ThreadPoolExecutor(threads, thread_name_prefix=f"blockfall-{name}")
+        self._queued_at: dict[object, float] = {}
+        self._waits = metrics.QUERY_WAIT.labels(name)
+        metrics.QUERIES_WAITING.labels(name).set_function(lambda: len(self._queued_at))
+
+    @property
+    def wait_seconds(self) -> float:
+        """How long the oldest work has waited to begin."""
+        now = time.monotonic()
+        return now - min(self._queued_at.copy().values(), default=now)
+
+    async def run(self, function: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        def work() -> _T:
+            self._queued_at.pop(work, None)
+            self._waits.observe(time.monotonic() - queued_at)
+            close_old_connections()
+            try:
+                return function(*args, **kwargs)
+            finally:
+                close_old_connections()
+
+        queued_at = self._queued_at[work] = time.monotonic()
+        loop = asyncio.get_running_loop()
+        try:
+            return await loop.run_in_executor(self._threads, copy_context().run, work)
+        finally:
+            self._queued_at.pop(work, None)
+
+
+GAMES = QueryQueue("games", threads=4)  # Rooms, and the sockets that open them.
+OFFERS = QueryQueue("offers", threads=2)  # What a member asks of the lobby.
+ROUNDS = QueryQueue("rounds", threads=1)  # The lobby's rounds.
+TABS = QueryQueue("tabs", threads=1)  # Opening other sockets, and checking idle ones.
 
 
 async def query(function: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
-    run = DatabaseSyncToAsync(function, thread_sensitive=False, executor=_threads)
-    return await run(*args, **kwargs)
+    return await GAMES.run(function, *args, **kwargs)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import random
 import secrets
 from collections.abc import Coroutine, Hashable
 from contextlib import ExitStack, suppress
@@ -14,9 +15,11 @@ from django.db import Error
 
 from blockfall import bus, metrics
 from blockfall.conf import config
-from blockfall.live.database import query
+from blockfall.live import load
+from blockfall.live.database import GAMES, TABS, QueryQueue
 from blockfall.live.handshake import Handshake
 from blockfall.live.limits import Allowance, Places
+from blockfall.live.stopwatch import stopwatch
 from blockfall.models import Player
 from blockfall.protocol.closing import CloseCode
 
@@ -24,6 +27,8 @@ logger = logging.getLogger(__name__)
 
 # A notice ends a socket's rights at once. This catches a lost notice.
 RECHECK_SECONDS = 30
+# daphne cuts a handshake at 5 s, and Firefox punishes a failed one. So we ask for a retry first.
+HANDSHAKE_SECONDS = 4
 
 _places = Places()
 
@@ -32,6 +37,8 @@ class GuardedConsumer(AsyncWebsocketConsumer):
     """Subclasses fill in `opened`, `heard`, `noticed` and `closed`."""
 
     player: Player | None = None
+    # Where this kind of socket waits to be identified.
+    handshakes = TABS
 
     def __init__(self) -> None:
         super().__init__()
@@ -82,9 +89,14 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         self.deliver(f'{{"type":"limit","limit":"{limit}"}}')
         self.shut(CloseCode.OVER_LIMIT)
 
-    async def confirm_access(self) -> bool:
+    def take_tab_place(self) -> bool:
+        """For a socket that is not a player's. False if it was closed, for lack of open files."""
+        self._take_place("OPEN_FILES", TABS, load.most_tabs())
+        return not self._is_shut
+
+    async def confirm_access(self, queue: QueryQueue = GAMES) -> bool:
         """Ask the database, and close if access is lost. For acts too weighty to trust a notice."""
-        if self.player and (player := await query(self._handshake.confirm, self.player)):
+        if self.player and (player := await queue.run(self._handshake.confirm, self.player)):
             self.player = player
             return True
         self.shut(CloseCode.SIGNED_OUT)
@@ -97,10 +109,25 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         # Channels' own loop would give each socket a channel in Redis, and spend a task and a trip
         # to its one database thread on every message. The bus and `query` stand in for those.
         self.scope, self.base_send = scope, send
+        stopwatch.start()
         with self.cleanup, suppress(StopConsumer):
+            await self.dispatch(await self._connect_unless_gone(receive))
             while True:
                 await self.dispatch(await receive())
         await self.closed()
+
+    async def _connect_unless_gone(self, receive: Any) -> Any:
+        """Gives the first message after the handshake. A client that leaves cancels its work."""
+        connecting = asyncio.create_task(self.dispatch(await receive()))
+        following = asyncio.ensure_future(receive())
+        try:
+            await asyncio.wait([connecting, following], return_when=asyncio.FIRST_COMPLETED)
+            if connecting.done() or following.result()["type"] != "websocket.disconnect":
+                await connecting
+            return await following
+        finally:
+            connecting.cancel()
+            following.cancel()
 
     async def dispatch(self, message: Any) -> None:
         match message["type"]:
@@ -115,19 +142,26 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         self._handshake = Handshake(self.scope)
         prefix = self._handshake.socket_prefix
         self.token = prefix + self.token[len(prefix) :]
-        self._take_place("SOCKETS_AN_ADDRESS", self._handshake.address)
+        self._take_place("SOCKETS_AN_ADDRESS", self._handshake.address, config().SOCKETS_AN_ADDRESS)
+        if self.handshakes is TABS and not self._is_shut:
+            self.take_tab_place()
         try:
             self.parameters = self._handshake.parameters
-            self.player = None if self._is_shut else await query(self._handshake.identify)
+            if not self._is_shut:
+                async with asyncio.timeout(HANDSHAKE_SECONDS):
+                    self.player = await self.handshakes.run(self._handshake.identify)
         except (PermissionDenied, TooManyFieldsSent):
             self._is_shut = True
             await self.close()
             return
+        except TimeoutError:
+            metrics.LIMITS_HIT.labels("HANDSHAKE_SECONDS").inc()
+            self.shut(CloseCode.CONNECT_AGAIN)
         except Error:
             # A refused handshake tells a program to give up, which an outage must not.
             self.shut(CloseCode.CONNECT_AGAIN)
         if self.player and self.player.kind != Player.Kind.COMPUTER:  # It has a cap of its own.
-            self._take_place("SOCKETS_A_MEMBER", self.player.pk)
+            self._take_place("SOCKETS_A_MEMBER", self.player.pk, config().SOCKETS_A_MEMBER)
         await self.accept()
         self.cleanup.enter_context(metrics.SOCKETS.track_inprogress())
         self.run_while_open(self._keep_sending())
@@ -156,8 +190,8 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         else:
             await self.heard(text_data)
 
-    def _take_place(self, limit: str, holder: Hashable) -> None:
-        if _places.take(holder, getattr(config(), limit)):
+    def _take_place(self, limit: str, holder: Hashable, most: float) -> None:
+        if _places.take(holder, most):
             self.cleanup.callback(_places.give_back, holder)
         else:
             self.shut_for_limit(limit)
@@ -180,7 +214,11 @@ class GuardedConsumer(AsyncWebsocketConsumer):
     async def _keep_checking(self) -> None:
         while not self._is_shut:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._recheck.wait(), RECHECK_SECONDS)
+                # Spread out, or a crowd that came at once would be checked at once ever after.
+                await asyncio.wait_for(
+                    self._recheck.wait(), RECHECK_SECONDS * random.uniform(0.8, 1)
+                )
+            queue = GAMES if self._recheck.is_set() else TABS
             self._recheck.clear()
             with suppress(Error):  # An outage signs nobody out.
-                await self.confirm_access()
+                await self.confirm_access(queue)

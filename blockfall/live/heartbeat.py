@@ -1,4 +1,4 @@
-"""Tells the database each second that this web process is up, idle or not."""
+"""Tells the database each second that this web process can hear players, idle or not."""
 
 import logging
 import threading
@@ -8,9 +8,15 @@ from functools import cache
 from django.db import Error, connection
 
 from blockfall import timeouts
-from blockfall.matches import uptime
+from blockfall.live import load
+from blockfall.matches import log, uptime
 
 logger = logging.getLogger(__name__)
+
+# Beats in a row that find the last one ahead of the clock, before that is believed.
+BEATS_AHEAD = 3
+
+_could_store_at: float | None = None
 
 
 @cache
@@ -20,10 +26,25 @@ def start() -> None:
     threading.Thread(target=_keep_beating, name="blockfall-heartbeat", daemon=True).start()
 
 
+def is_stuck() -> bool:
+    """Whether the heartbeat has been unable to store for a while. Makes no query."""
+    longest = uptime.LONGEST_SILENCE.total_seconds()
+    return _could_store_at is not None and time.monotonic() - _could_store_at > longest
+
+
 def _keep_beating() -> None:
+    global _could_store_at
+    ahead = 0
     while True:
         try:
-            uptime.beat()
+            log.check_is_writable()
+            _could_store_at = time.monotonic()
+            ahead = ahead + 1 if uptime.is_ahead() else 0
+            if ahead >= BEATS_AHEAD:
+                uptime.catch_up_with_clock()
+            # A site too slow to hear its players counts as down.
+            if not load.is_deaf():
+                uptime.beat()
         except Error as error:
             logger.warning("The heartbeat cannot reach the database: %s", error)
             connection.close()

@@ -1,19 +1,21 @@
 """The rooms of this process, and the timers that they share."""
 
 import asyncio
+import atexit
 import logging
-from collections.abc import Coroutine
+from collections.abc import Collection, Coroutine
 from contextvars import Context
 from functools import cache
 
 from django.db import Error
 
-from blockfall import clock, metrics
+from blockfall import metrics
 from blockfall.conf import config
 from blockfall.live import heartbeat, reading
 from blockfall.live.audience import Socket
 from blockfall.live.database import query
 from blockfall.live.room import Room
+from blockfall.live.stopwatch import stopwatch
 from blockfall.live.table import Table
 from blockfall.live.writer import Writer
 from blockfall.matches import seats
@@ -23,10 +25,11 @@ logger = logging.getLogger(__name__)
 # One timer that asks the clock, rather than one for each deadline: no move has to reset it.
 TICK_SECONDS = 0.025
 # A lost last hint leaves no gap in the log to notice, so the rooms also look for themselves.
-GLANCE_SECONDS = 0.75
+GLANCE_SECONDS = 0.25
 # A glance often sees an entry whose hint is still on its way, and catching up costs queries.
 HINT_SECONDS = 0.25
-RENEWAL_MS = 3000
+# Leases are renewed with each glance, which tells other processes that this one hears its players.
+RENEWAL_MS = round(1000 * (GLANCE_SECONDS + HINT_SECONDS))
 
 
 class NoSuchMatchError(Exception):
@@ -44,6 +47,8 @@ class Hub:
         self._tasks: set[asyncio.Task[None]] = set()
         self._is_busy = asyncio.Event()
         heartbeat.start()
+        stopwatch.start()
+        atexit.register(self._hand_over)
         for work in (self._writer.run(), self._keep_ticking(), self._keep_glancing()):
             self._spawn(work)
 
@@ -56,6 +61,13 @@ class Hub:
             raise RoomFullError
         room.join(socket)
         return room
+
+    def _hand_over(self) -> None:
+        try:
+            for room in self._rooms.values():
+                room.hand_over()
+        except Error as error:
+            logger.warning("The last poses cannot be stored: %s", error)
 
     async def _open(self, match_id: int) -> Room:
         opening = await query(reading.read_opening, match_id)
@@ -79,24 +91,23 @@ class Hub:
     async def _keep_ticking(self) -> None:
         while await self._is_busy.wait():
             await asyncio.sleep(TICK_SECONDS)
-            now = clock.now_ms()
+            stopwatch.look()
             for room in self._rooms.values():
-                room.tick(now)
+                room.tick(stopwatch.now)
 
     async def _keep_glancing(self) -> None:
-        renewed_at = 0
         while await self._is_busy.wait():
             await asyncio.sleep(GLANCE_SECONDS)
-            rooms, now = dict(self._rooms), clock.now_ms()
+            rooms = dict(self._rooms)
+            heard = [room.table.audience.players for room in rooms.values() if not room.is_behind]
+            tokens = [socket.token for players in heard for socket in players.values()]
             try:
-                if abs(now - renewed_at) >= RENEWAL_MS:
-                    players = (room.table.audience.players.values() for room in rooms.values())
-                    await query(seats.renew, rooms, [s.token for held in players for s in held])
-                    renewed_at = now
-                glances = await query(reading.glance_at, rooms)
+                glances = await query(_renew_and_glance, rooms, tokens)
             except Error as error:
                 logger.warning("The rooms cannot reach the database: %s", error)
                 continue
+            for match_id, glance in glances.items():
+                rooms[match_id].note(glance)
             await asyncio.sleep(HINT_SECONDS)
             for match_id, glance in glances.items():
                 rooms[match_id].compare(glance)
@@ -106,6 +117,12 @@ class Hub:
         task = asyncio.create_task(work, context=Context())
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+
+
+def _renew_and_glance(match_ids: Collection[int], tokens: list[str]) -> dict[int, reading.Glance]:
+    if tokens:
+        seats.renew(match_ids, tokens)
+    return reading.glance_at(match_ids)
 
 
 @cache

@@ -1,15 +1,16 @@
 """What a room needs to know from the database."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from django.db.models import OuterRef, Subquery
 
 from blockfall import clock
-from blockfall.matches import log, seats
+from blockfall.matches import log, seats, uptime
 from blockfall.models import LogEntry, Match, RatingChange, Seat
 from blockfall.protocol.replies import RatingShift
-from blockfall.rules.duel import Duel, LastPose
+from blockfall.rules.duel import Duel, LastPose, Outage
 from blockfall.rules.events import CalledOff, Entry, Outcome
 
 Ratings = Sequence[RatingShift | None]
@@ -22,6 +23,10 @@ class Opening(NamedTuple):
     player_ids: list[int]
     ratings: Ratings
     cause: str = ""
+    shift_ms: int = 0
+    heard_at: Sequence[int | None] = (None, None)
+    # Read only if the site has lost touch with a player.
+    outages: Sequence[Outage] = ()
 
 
 class News(NamedTuple):
@@ -37,14 +42,22 @@ class Glance(NamedTuple):
 
     seq: int
     holders: list[str]
+    shift_ms: int = 0
+    heard_at: Sequence[int | None] = (None, None)
 
 
 def read_opening(match_id: int) -> Opening | None:
     if (match := Match.objects.filter(pk=match_id).first()) is None:
         return None
-    duel = log.load_duel(match)
-    player_ids = list(match.seats.values_list("player_id", flat=True))
-    return Opening(duel, player_ids, *_read_ending(match_id, duel.outcome is not None))
+    duel, rows = log.load_duel(match), list(match.seats.all())
+    return Opening(
+        duel,
+        [seat.player_id for seat in rows],
+        *_read_ending(match_id, duel.outcome is not None),
+        shift_ms=match.shift_ms,
+        heard_at=seats.all_last_heard(rows),
+        outages=() if seats.lost_since(rows) is None else uptime.seen_from_web(duel.made_at),
+    )
 
 
 def read_news(match_id: int, after: int) -> News:
@@ -76,10 +89,16 @@ def glance_at(match_ids: Collection[int]) -> dict[int, Glance]:
         seq=Subquery(latest.values("seq")[:1])
     )
     now = clock.now()
-    glances: dict[int, Glance] = {}
-    for match_id, seq, socket, until in rows.values_list(
-        "match_id", "seq", "socket", "leased_until"
-    ):
-        holders = glances.setdefault(match_id, Glance(seq or 0, [])).holders
-        holders.append(socket if until and until > now else "")
-    return glances
+    by_match = defaultdict(list)
+    columns = ("match_id", "seq", "match__shift_ms", "socket", "leased_until", "heard_at")
+    for row in rows.values_list(*columns, named=True):
+        by_match[row.match_id].append(row)
+    return {
+        match_id: Glance(
+            both[0].seq or 0,
+            [row.socket if row.leased_until and row.leased_until > now else "" for row in both],
+            both[0].match__shift_ms,
+            [seats.last_heard(row.socket, row.leased_until, row.heard_at) for row in both],
+        )
+        for match_id, both in by_match.items()
+    }

@@ -9,18 +9,20 @@ conflict with another process, and after a hiccup of the database alike.
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from django.db import InterfaceError, OperationalError
 
-from blockfall import bus, clock, metrics
+from blockfall import bus, metrics
 from blockfall.live import peers, reading
 from blockfall.live.audience import Socket
 from blockfall.live.database import query
 from blockfall.live.table import Table
+from blockfall.live.timekeeper import Arrival, Timekeeper
 from blockfall.live.writer import Writer
-from blockfall.matches import finishing, log, seats, uptime
+from blockfall.matches import finishing, log, seats
 from blockfall.models.log_entry import from_row
 from blockfall.protocol import judging, replies, requests
 from blockfall.protocol.closing import CloseCode
@@ -34,7 +36,7 @@ Job = Callable[[], Awaitable[None] | None]
 
 RETRY_SECONDS = 0.25
 # After this the sockets are sent away: another process may still be able to reach the database.
-PATIENCE_SECONDS = 3
+PATIENCE_SECONDS = 30
 
 
 class Room:
@@ -44,52 +46,79 @@ class Room:
         self._writer = writer
         self._peers = peers.Peers(match_id)
         self._sockets: set[Socket] = set()  # With those that still wait to be admitted.
-        self._jobs: asyncio.Queue[Job] = asyncio.Queue()
+        self._jobs: asyncio.Queue[tuple[Job, Arrival]] = asyncio.Queue()
+        self._keeper = Timekeeper(match_id, table)
+        self._held: deque[Job] = deque()  # Moves that wait for the opponent to come back.
 
     @property
     def watcher_count(self) -> int:
         return sum(socket.seat is None for socket in self._sockets)
 
+    @property
+    def is_behind(self) -> bool:
+        return self._keeper.is_behind
+
     def join(self, socket: Socket) -> None:
         self._sockets.add(socket)
-        self._jobs.put_nowait(partial(self._admit, socket))
+        self._queue(partial(self._admit, socket))
 
     def leave(self, socket: Socket) -> None:
-        self._jobs.put_nowait(partial(self._release, socket))
+        self._queue(partial(self._release, socket, self._keeper.is_after_long_stall))
 
     def submit(self, socket: Socket, seat: int, action: requests.Action) -> None:
-        self._jobs.put_nowait(partial(self._act, socket, seat, action, clock.now_ms()))
+        self._queue(partial(self._take, socket, seat, action, self._keeper.stamp()))
 
     def refuse(
         self, socket: Socket, code: str, detail: str, about: requests.Request | None
     ) -> None:
-        self._jobs.put_nowait(partial(self.table.refuse, socket, code, detail, about))
+        self._queue(partial(self.table.refuse, socket, code, detail, about))
 
     def answer_ping(self, socket: Socket, ping: requests.Ping) -> None:
         def answer() -> None:
-            socket.deliver(replies.encode(replies.pong(ping, clock.now_ms())))
+            socket.deliver(replies.encode(replies.pong(ping, self.table.clock.told_now())))
 
         # A pong measures the network, so it jumps the queue, though never ahead of the first state.
         if socket in self.table.audience:
             answer()
         else:
-            self._jobs.put_nowait(answer)
+            self._queue(answer)
 
     def tick(self, now: int) -> None:
-        if self.table.is_ours_to_advance(now) and self._jobs.empty():
-            self._jobs.put_nowait(partial(self._run_clock_if_ours, now))
+        due_by = self._keeper.tick()
+        if not self._jobs.empty():
+            return
+        if self._keeper.has_waited_too_long:
+            self._queue(self._give_up)
+        elif self._held and not self._keeper.is_waiting:
+            self._queue(self._play_held_moves)
+        elif due_by is not None:
+            self._queue(partial(self._run_clock_if_ours, due_by))
+
+    def note(self, glance: reading.Glance) -> None:
+        """Take in when each player was last heard, and keep the stored clock up to date."""
+        self._keeper.note(glance)
+        if self._keeper.differs_from(glance) and not self.is_behind:
+            self._queue(partial(self._keeper.save, and_read=True))
 
     def compare(self, glance: reading.Glance) -> None:
         """Catch up if the database shows something that no hint told of."""
         if self.table.has_missed(glance):
-            self._jobs.put_nowait(partial(self._recover, glance))
+            self._queue(partial(self._recover, glance))
+
+    def hand_over(self) -> None:
+        """Store what only this process knows, once its event loop has stopped for good."""
+        self._keeper.save_now()
+        for seat, socket in self.table.audience.players.items():
+            seats.lose(self.match_id, seat, socket.token, self.table.poses[seat])
 
     async def run(self) -> None:
         """Work until the last socket has left."""
         bus.subscribe(self._peers.topic, self._hear)
         try:
             while self._sockets:
-                await self._see_through(await self._jobs.get())
+                job, self._keeper.oldest_job = await self._jobs.get()
+                await self._see_through(job)
+                self._keeper.oldest_job = None
         except (OperationalError, InterfaceError) as error:
             logger.warning("Match %d cannot reach the database: %s", self.match_id, error)
         except Exception:
@@ -98,6 +127,9 @@ class Room:
             for socket in self._sockets:
                 socket.shut(CloseCode.CONNECT_AGAIN)
             bus.unsubscribe(self._peers.topic, self._hear)
+
+    def _queue(self, job: Job) -> None:
+        self._jobs.put_nowait((job, self._keeper.arrival()))
 
     async def _see_through(self, job: Job) -> None:
         gives_up_at = None
@@ -117,31 +149,47 @@ class Room:
 
     async def _admit(self, socket: Socket) -> None:
         if socket.seat is not None:
-            await query(seats.take, self.match_id, socket.seat, socket.token, socket.resumes)
+            await query(_take_seat, self.match_id, socket.seat, socket.token, socket.resumes)
         if socket.seat is not None or not any(self.table.audience):
             await self._catch_up()
             self._peers.say_hello()
         if socket.seat is None or self.table.audience.holders[socket.seat] in (socket.token, ""):
+            if socket.seat is not None:
+                self._keeper.take_back(socket.seat)
             self.table.admit(socket)
         else:
             socket.shut(CloseCode.TAKEN_OVER)  # By a newer page.
 
-    async def _release(self, socket: Socket) -> None:
+    async def _release(self, socket: Socket, is_sites_fault: bool) -> None:
+        await self._keeper.save()
         if socket in self.table.audience:
             if socket.seat is not None:
                 told = self.table.poses[socket.seat]
-                await query(seats.leave, self.match_id, socket.seat, socket.token, told)
+                let_go = seats.lose if is_sites_fault else seats.leave
+                await query(let_go, self.match_id, socket.seat, socket.token, told)
                 self._peers.say_changed()
             self.table.audience.remove(socket)
         self._sockets.discard(socket)
 
-    async def _act(self, socket: Socket, seat: int, action: requests.Action, now: int) -> None:
-        await self._run_clock(now)
+    async def _take(self, socket: Socket, seat: int, action: requests.Action, stamp: int) -> None:
+        act = partial(self._act, socket, seat, action, stamp)
+        if isinstance(action, requests.Move) and (self._held or self._keeper.must_hold(seat)):
+            self._held.append(act)
+        else:
+            await act()
+
+    async def _play_held_moves(self) -> None:
+        while self._held:
+            await self._see_through(self._held.popleft())
+
+    async def _act(self, socket: Socket, seat: int, action: requests.Action, stamp: int) -> None:
+        await self._run_clock(stamp)
         if socket not in self.table.audience:
             return  # It lost its seat, or the game is over; either way it has been told.
         is_weighty = isinstance(action, requests.Ready | requests.Resign)
         if is_weighty and not await socket.confirm_access():
             return
+        now = self._keeper.time_to_judge(stamp)
         try:
             if isinstance(action, requests.Tell):
                 told = judging.judge_pose(self.table.duel, seat, action, now)
@@ -160,20 +208,30 @@ class Room:
         if self.table.is_ours_to_advance(now):
             await self._run_clock(now)
 
-    async def _run_clock(self, now: int) -> None:
-        if not self.table.is_due(now):
+    async def _run_clock(self, stamp: int) -> None:
+        if not self.table.is_due(stamp) or not self.table.is_due(self._keeper.time_to_judge(stamp)):
             return
+        outages = await self._keeper.outages()
+        # Step by step, since the next deadline may be another process's to judge.
+        while self.table.is_due(now := self._keeper.time_to_judge(stamp)):
+            duel = self.table.duel
+            steps = duel.advance(min(now, duel.due_at or now), self.table.poses, outages)
+            await self._commit(steps)
+            if isinstance(steps[0].entry, Drop) and duel.due_at is not None:
+                metrics.DROP_DELAY.observe((self.table.clock.now() - duel.due_at) / 1000)
+
+    async def _give_up(self) -> None:
+        """The site lost a player, who has not come back."""
         duel = self.table.duel
-        outages = await query(uptime.seen_from_web, duel.made_at)
-        if not self.table.could_have_acted():
-            outages = uptime.with_time_to_return(outages)
-        steps = duel.advance(now, self.table.poses, outages)
-        await self._commit(steps)
-        if isinstance(steps[0].entry, Drop) and duel.due_at is not None:
-            metrics.DROP_DELAY.observe((clock.now_ms() - duel.due_at) / 1000)
+        if self._keeper.has_waited_too_long and duel.due_at is not None:
+            await self._commit([duel.step(duel.void(min(self.table.clock.now(), duel.due_at)))])
 
     async def _commit(self, steps: Sequence[Step]) -> None:
-        await self._writer.commit(self.match_id, steps)
+        stored = steps
+        if log.is_milestone(steps):  # It stores moments as well as game times.
+            await self._keeper.save()
+            stored = [Step(entry, duel.later_by(self.table.clock.offset)) for entry, duel in steps]
+        await self._writer.commit(self.match_id, stored)
         self._peers.say_steps(steps)
         if outcome := steps[-1].duel.outcome:
             self.table.cause = finishing.cause_of(outcome)
@@ -193,7 +251,7 @@ class Room:
             self._peers.say_hello()
 
     def _hear(self, notice: bus.Notice) -> None:
-        self._jobs.put_nowait(partial(self._take_hint, notice))
+        self._queue(partial(self._take_hint, notice))
 
     async def _take_hint(self, notice: bus.Notice) -> None:
         kind, seq = notice["kind"], self.table.duel.seq
@@ -209,3 +267,8 @@ class Room:
                 told = self.table.poses[seat]
                 if told and not self.table.audience.is_elsewhere(seat):
                     self._peers.say_pose(seat, told)
+
+
+def _take_seat(match_id: int, seat: int, token: str, only_from: str) -> None:
+    seats.take(match_id, seat, token, only_from)
+    seats.renew([match_id], [token])

@@ -1,9 +1,10 @@
 """One match as this process knows it to be committed, and the telling of each change to it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from blockfall import clock, metrics
+from blockfall import metrics
 from blockfall.live.audience import Audience, Socket
+from blockfall.live.game_clock import GameClock
 from blockfall.live.reading import Glance, News, Opening
 from blockfall.protocol import replies, requests
 from blockfall.protocol.closing import CloseCode
@@ -18,6 +19,8 @@ DEFERENCE_MS = 500
 
 class Table:
     def __init__(self, opening: Opening) -> None:
+        self.opening, self.clock = opening, GameClock()
+        self.is_stalled = False
         self.duel = opening.duel
         self.due_at = opening.duel.due_at
         self.player_ids = opening.player_ids
@@ -31,12 +34,20 @@ class Table:
     def is_ours_to_advance(self, now: int) -> bool:
         if not self.is_due(now):
             return False
-        is_elsewhere = any(map(self.audience.is_elsewhere, self._awaited_seats()))
+        is_elsewhere = any(map(self.audience.is_elsewhere, self.awaited_seats()))
         return self.is_due(now - DEFERENCE_MS) or not is_elsewhere
+
+    def awaited_seats(self) -> Sequence[int]:
+        """Whose being late the clock acts on next."""
+        if self.duel.starts_at is None:
+            return [seat for seat in SEATS if not self.duel.ready[seat]]
+        due = self.duel.game.next_due()
+        return [due.seat] if isinstance(due, Deadline) else SEATS
 
     def could_have_acted(self) -> bool:
         """Whether those whom the clock is waiting for had their sockets here in time."""
-        return all(self.audience.was_here(seat, self.due_at or 0) for seat in self._awaited_seats())
+        due_at = (self.due_at or 0) + self.clock.offset
+        return all(self.audience.was_here(seat, due_at) for seat in self.awaited_seats())
 
     def has_missed(self, glance: Glance) -> bool:
         differs = glance.seq > self.duel.seq or glance.holders != self.audience.holders
@@ -47,6 +58,8 @@ class Table:
         socket.deliver(replies.encode(self._state(socket.seat)))
         if self.duel.outcome:
             self.audience.dismiss(CloseCode.GAME_OVER)
+        elif self.is_stalled:
+            socket.deliver(replies.encode(replies.stall()))
 
     def refuse(
         self, socket: Socket, code: str, detail: str, about: requests.Request | None
@@ -62,9 +75,14 @@ class Table:
             self.audience.tell_seat(entry.seat, own)
             self.audience.tell(public, but=entry.seat)
         elif not isinstance(entry, Resign):  # The ending follows a resignation at once.
-            self.audience.tell_each(self._state)
+            self.tell_state()
         if duel.outcome:
             self.audience.dismiss(CloseCode.GAME_OVER)
+
+    def tell_state(self) -> None:
+        self.audience.tell_each(self._state)
+        if self.is_stalled and not self.duel.outcome:
+            self.audience.tell(replies.stall())
 
     def follow(self, entries: Iterable[Entry]) -> None:
         """Take what another process committed."""
@@ -91,15 +109,12 @@ class Table:
         if known is None or (told.appearance, told.t) > (known.appearance, known.t):
             self.take_pose(seat, told)
 
-    def _awaited_seats(self) -> Iterable[int]:
-        due = self.duel.game.next_due() if self.duel.starts_at else None
-        return [due.seat] if isinstance(due, Deadline) else SEATS
-
     def _state(self, you: int | None) -> replies.Reply:
+        now = self.clock.told_now()
         return replies.state(
-            self.duel,
+            self.clock.as_told(self.duel),
             you,
-            clock.now_ms(),
+            now,
             poses=self.poses,
             connected=self.audience.connected,
             ratings=self.ratings,

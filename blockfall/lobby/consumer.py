@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from blockfall import clock
 from blockfall.conf import config
-from blockfall.live.database import query
+from blockfall.live.database import OFFERS
 from blockfall.live.guarded import GuardedConsumer
 from blockfall.lobby import invites, offers, rematches
 from blockfall.lobby.rounds import Edition, lobby
@@ -45,7 +45,7 @@ class LobbyConsumer(GuardedConsumer):
     async def closed(self) -> None:
         if self.player and self.actions:
             with suppress(Error):  # Then the lease ends it.
-                await query(offers.withdraw, self.player, self.token)
+                await OFFERS.run(offers.withdraw, self.player, self.token)
 
     @property
     def is_there(self) -> bool:
@@ -86,10 +86,10 @@ class LobbyConsumer(GuardedConsumer):
             return
         self.actions += 1
         try:
-            if not await self.confirm_access():
+            if not await self.confirm_access(OFFERS):
                 return
             suspension = await _suspension_of(self.player)
-            match = await query(_act, self.player, self.token, request)
+            match = await OFFERS.run(_act, self.player, self.token, request)
         except offers.RefusedError as refusal:
             error = messages.Error(refusal.code, str(refusal), request.kind, suspension)
             self.deliver(error.encode())
@@ -133,7 +133,7 @@ class LobbyConsumer(GuardedConsumer):
 async def _suspension_of(player: Player) -> messages.Suspension | None:
     if not (player.is_suspended and player.suspended_until):
         return None
-    reason = await query(player.suspension_reason)
+    reason = await OFFERS.run(player.suspension_reason)
     return messages.Suspension(player.suspended_until.isoformat(), reason)
 
 

@@ -6,7 +6,7 @@ from blockfall import bus, clock
 from blockfall.matches import log, seats, uptime
 from blockfall.models import Match, Player, Seat
 from blockfall.models.match import Cause
-from blockfall.rules.duel import Duel
+from blockfall.rules.duel import Duel, Outage
 from blockfall.rules.errors import IllegalError
 from blockfall.rules.events import Entry
 
@@ -34,9 +34,12 @@ def resign_current_match(player: Player) -> bool:
 
 def _intervene(match: Match, entry_for: Callable[[Duel, int], Entry], cause: str) -> bool:
     while True:
-        duel, now = log.load_duel(match), clock.now_ms()
+        match.refresh_from_db(fields=["shift_ms"])
+        duel, now, rows = log.load_duel(match), clock.now_ms(), list(match.seats.all())
         outages = uptime.seen_from_outside(duel.made_at).outages
-        steps = duel.advance(now, seats.saved_poses(match.seats.all()), outages)
+        if (lost_since := seats.lost_since(rows)) is not None:
+            outages.append(Outage(lost_since, now))
+        steps = duel.advance(now, seats.saved_poses(rows), outages)
         duel = steps[-1].duel if steps else duel
         try:
             step = duel.step(entry_for(duel, now))

@@ -18,9 +18,8 @@ class ConflictError(Exception):
 
 
 def load_duel(match: Match) -> Duel:
-    return Duel.replay(
-        Seed(match.seed), clock.to_ms(match.created_at), LogEntry.objects.read(match.pk)
-    )
+    made_at = clock.to_ms(match.created_at) + match.shift_ms
+    return Duel.replay(Seed(match.seed), made_at, LogEntry.objects.read(match.pk))
 
 
 def is_milestone(steps: Sequence[Step]) -> bool:
@@ -52,6 +51,11 @@ def append_batch(batch: Sequence[tuple[int, Sequence[Step]]]) -> set[int]:
     if len(logs) == 1:
         return set(logs)
     return {match_id for match_id, entries in logs.items() if not _try_insert(entries)}
+
+
+def check_is_writable() -> None:
+    """Raise the database's error, or wait, if a move would. It changes no row."""
+    LogEntry.objects.filter(pk=0).update(t=0)
 
 
 def _numbered(match_id: int, steps: Sequence[Step]) -> list[Numbered]:

@@ -1,7 +1,7 @@
 """Which socket holds a seat, and where its piece was when that socket left."""
 
 from collections.abc import Collection, Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Q
@@ -12,6 +12,8 @@ from blockfall.rules.duel import LastPose
 from blockfall.rules.pieces import Pose
 
 LEASE = timedelta(seconds=10)
+# A process renews its leases twice a second. After this long without, it is stalled or gone.
+SILENCE_MS = 1250
 
 
 @transaction.atomic
@@ -32,17 +34,42 @@ def leave(match_id: int, number: int, socket: str, last_pose: LastPose | None) -
     seat.update(socket="", leased_until=None, last_pose=last_pose)
 
 
+def lose(match_id: int, number: int, socket: str, last_pose: LastPose | None) -> None:
+    """Let go of the seat by the site's own fault, so that the game waits for its player."""
+    seat, now = Seat.objects.filter(match_id=match_id, number=number, socket=socket), clock.now()
+    seat.update(leased_until=now, heard_at=now, last_pose=last_pose)
+
+
 def renew(match_ids: Collection[int], sockets: Collection[str]) -> None:
     held = Seat.objects.filter(match_id__in=match_ids, socket__in=sockets)
     with transaction.atomic():
         # A seat that is locked is being changed by something that outranks a renewal.
         free = list(held.select_for_update(skip_locked=True).values_list("pk", flat=True))
-        Seat.objects.filter(pk__in=free).update(leased_until=clock.now() + LEASE)
+        now = clock.now()
+        Seat.objects.filter(pk__in=free).update(leased_until=now + LEASE, heard_at=now)
 
 
 def holder(seat: Seat) -> str:
     """The socket that holds the seat, or an empty string."""
     return seat.socket if seat.leased_until and seat.leased_until > clock.now() else ""
+
+
+def last_heard(socket: str, leased_until: datetime | None, heard_at: datetime | None) -> int | None:
+    """From a seat's columns, when the site last could hear its player. None if they have left."""
+    # A 0.1.0 process renews only the lease.
+    if socket and leased_until and heard_at and leased_until <= heard_at + LEASE:
+        return clock.to_ms(heard_at)
+    return None
+
+
+def all_last_heard(seats: Iterable[Seat]) -> list[int | None]:
+    return [last_heard(seat.socket, seat.leased_until, seat.heard_at) for seat in seats]
+
+
+def lost_since(seats: Iterable[Seat]) -> int | None:
+    """When the site lost touch with a player who had not left, if it has."""
+    silent_before = clock.now_ms() - SILENCE_MS
+    return min((at for at in all_last_heard(seats) if at and at < silent_before), default=None)
 
 
 def saved_poses(seats: Iterable[Seat]) -> list[LastPose | None]:

@@ -6,8 +6,9 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef
 
 from blockfall import bus, clock
-from blockfall.matches import log, seats, uptime
+from blockfall.matches import log, pauses, seats, uptime
 from blockfall.models import Heartbeat, Match, Seat
+from blockfall.rules.duel import Duel, Outage
 
 logger = logging.getLogger(__name__)
 
@@ -33,15 +34,31 @@ def sweep() -> None:
 
 
 def _advance(match: Match, until: int) -> None:
-    duel = log.load_duel(match)
+    duel, rows = _with_time_given_back(match, until), list(match.seats.all())
     outages, known_until = uptime.seen_from_outside(duel.made_at)
-    poses = seats.saved_poses(match.seats.all())
-    if steps := duel.advance(min(until, known_until), poses, outages):
+    if (lost_since := seats.lost_since(rows)) is not None:
+        # Its web process may be stalled and about to go on, or its players on their way back.
+        over = [outage for outage in uptime.recorded(duel.made_at) if outage.ended_at <= until]
+        if until < lost_since + pauses.LONGEST_WAIT_MS and not pauses.is_inside(duel.due_at, over):
+            return
+        outages.append(Outage(duel.made_at, until))
+    if steps := duel.advance(min(until, known_until), seats.saved_poses(rows), outages):
         log.append(match.pk, steps)
         bus.publish_on_commit(bus.match_topic(match.pk), {"kind": "changed"})
         duel = steps[-1].duel
     if duel.due_at is not None:
         _postpone(match, duel.due_at)
+
+
+def _with_time_given_back(match: Match, until: int) -> Duel:
+    duel = log.load_duel(match)
+    ms = -pauses.set_back_by(duel, clock.now_ms())
+    if duel.starts_at is None and duel.ready_by <= until:
+        outages = uptime.recorded(clock.to_ms(match.created_at))
+        ms = pauses.owed_for_ready(duel, match.shift_ms, outages)
+    if not ms:
+        return duel
+    return duel.later_by(pauses.store(match.pk, match.shift_ms, ms)[0] - match.shift_ms)
 
 
 def _postpone(match: Match, due_at: int) -> None:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from django.db import transaction
 
 from blockfall import clock
-from blockfall.models import Heartbeat, Outage
+from blockfall.models import Heartbeat, Match, Outage, Seat
 from blockfall.rules import duel
+from blockfall.rules.events import SEATS
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +42,26 @@ def beat() -> None:
         heartbeat.save(update_fields=["at"])
 
 
+def is_ahead() -> bool:
+    """Whether the last beat is yet to come, as it is after the clock was set back."""
+    last = last_seen(Heartbeat.Part.WEB)
+    return last is not None and last - clock.now() > BEAT_EVERY
+
+
+def catch_up_with_clock() -> None:
+    """After the clock was set back, nothing may wait for a time that is yet to come again."""
+    now = clock.now()
+    logger.warning("The clock has been set back")
+    Heartbeat.objects.filter(at__gt=now).update(at=now)
+    Outage.objects.filter(ended_at__gt=now).delete()
+    # Row by row, so that it cannot deadlock with a game that is ending.
+    for match_id in list(Match.objects.unfinished().values_list("pk", flat=True)):
+        Match.objects.filter(pk=match_id, due_at__gt=now).update(due_at=now)
+        for number in SEATS:
+            seat = Seat.objects.filter(match=match_id, number=number, heard_at__gt=now)
+            seat.update(leased_until=now, heard_at=now)
+
+
 def last_seen(part: Heartbeat.Part) -> datetime | None:
     return Heartbeat.objects.filter(pk=part).values_list("at", flat=True).first()
 
@@ -48,7 +69,7 @@ def last_seen(part: Heartbeat.Part) -> datetime | None:
 def seen_from_web(since: int) -> list[duel.Outage]:
     """The outages after `since`, for a web process: by asking, it proves that the last is over."""
     beat()
-    return _recorded(since)
+    return recorded(since)
 
 
 def seen_from_outside(since: int) -> Uptime:
@@ -56,7 +77,7 @@ def seen_from_outside(since: int) -> Uptime:
     # In this order, an outage that ends meanwhile is seen twice rather than not at all.
     now = clock.now()
     last = last_seen(Heartbeat.Part.WEB) or now
-    outages = with_time_to_return(_recorded(since))
+    outages = with_time_to_return(recorded(since))
     if now - last <= LONGEST_SILENCE:
         return Uptime(outages, clock.to_ms(last))
     return Uptime([*outages, duel.Outage(clock.to_ms(last), clock.to_ms(now))], clock.to_ms(now))
@@ -67,6 +88,6 @@ def with_time_to_return(outages: list[duel.Outage]) -> list[duel.Outage]:
     return [duel.Outage(began_at, ended_at + RETURN_MS) for began_at, ended_at in outages]
 
 
-def _recorded(since: int) -> list[duel.Outage]:
+def recorded(since: int) -> list[duel.Outage]:
     spans = Outage.objects.filter(ended_at__gte=clock.from_ms(since))
     return [duel.Outage(clock.to_ms(span.began_at), clock.to_ms(span.ended_at)) for span in spans]

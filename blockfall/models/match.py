@@ -73,6 +73,8 @@ class Match(models.Model):
     ended_at = models.DateTimeField(_("ended"), null=True, blank=True, db_index=True)
     # The clock has nothing to do before this. Null once the match is over.
     due_at = models.DateTimeField(_("due"), null=True, blank=True)
+    # The game's times count from `created_at` plus this. See `blockfall.matches.pauses`.
+    shift_ms = models.BigIntegerField(_("clock shift in ms"), default=0, db_default=0)
 
     winner = models.PositiveSmallIntegerField(_("winning seat"), null=True, blank=True)
     reason = models.CharField(_("ending"), max_length=12, choices=REASON_LABELS, blank=True)

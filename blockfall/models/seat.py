@@ -19,6 +19,8 @@ class Seat(models.Model):
     # The socket that holds the seat. Its process renews the lease, so a killed one lets go.
     socket = models.CharField(max_length=16, blank=True, editable=False)
     leased_until = models.DateTimeField(null=True, editable=False)
+    # When that process last said that it could hear the socket.
+    heard_at = models.DateTimeField(null=True, editable=False)
     last_pose = models.JSONField(null=True, editable=False)
 
     # Copied from the log when the match ends. The score is 1, 0.5 or 0; null with no result.

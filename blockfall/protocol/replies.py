@@ -82,6 +82,10 @@ def presence(connected: Sequence[bool]) -> Reply:
     return {"type": "presence", "connected": connected}
 
 
+def stall() -> Reply:
+    return {"type": "stall"}
+
+
 def pong(ping: requests.Ping, now: int) -> Reply:
     return {"type": "pong", "id": ping.id, "now": now}
 

@@ -72,6 +72,13 @@ class Duel(NamedTuple):
     def step(self, entry: Entry) -> Step:
         return Step(entry, self.apply(entry))
 
+    def later_by(self, ms: int) -> "Duel":
+        """The same match, had it been made this much later. Its log is the same."""
+        starts_at, ended_at = (
+            None if at is None else at + ms for at in (self.starts_at, self.ended_at)
+        )
+        return self._replace(made_at=self.made_at + ms, starts_at=starts_at, ended_at=ended_at)
+
     def has_started(self, now: int) -> bool:
         return self.starts_at is not None and (now >= self.starts_at or self.seq > len(self.ready))
 

@@ -57,7 +57,9 @@ def _paces(games: Sequence[Match]) -> Iterator[Finding]:
         times[match_id, number].append(t)
     for match in games:
         for seat in match.seats.all():
-            if stretch := fair_play.inhuman_stretch(times[match.pk, seat.number]):
+            if stretch := fair_play.inhuman_stretch(
+                times[match.pk, seat.number], abs(match.shift_ms)
+            ):
                 pace = round(stretch.pieces_a_second, 1)
                 evidence = {"match": match.pk, "pace": pace, **stretch._asdict()}
                 yield Finding(Report.Kind.PACE, match, seat.player_id, [evidence])

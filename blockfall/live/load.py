@@ -1,0 +1,31 @@
+"""How hard pressed this process is, so that players can come before everything else."""
+
+import sys
+
+from blockfall.live.database import GAMES
+from blockfall.live.stopwatch import stopwatch
+
+STRAINED_LAG_MS = 30
+STRAINED_WAIT_SECONDS = 0.25
+DEAF_SECONDS = 1
+# Of the open files allowed, the share that sockets other than players' may take.
+SHARE_FOR_TABS = 0.5
+
+
+def is_strained() -> bool:
+    """Whether more work would hold up the games that are on."""
+    return stopwatch.usual_lag > STRAINED_LAG_MS or GAMES.wait_seconds > STRAINED_WAIT_SECONDS
+
+
+def is_deaf() -> bool:
+    """Whether a player would wait too long to be heard. Any thread may ask."""
+    return max(stopwatch.unattended_ms / 1000, GAMES.wait_seconds) > DEAF_SECONDS
+
+
+def most_tabs() -> float:
+    if sys.platform == "win32":
+        return float("inf")
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return float("inf") if limit == resource.RLIM_INFINITY else limit * SHARE_FOR_TABS
