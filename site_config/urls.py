@@ -1,7 +1,9 @@
 from allauth.account.decorators import secure_admin_login
 from allauth.account.models import EmailAddress
 from django.contrib import admin
-from django.urls import include, path
+from django.http import Http404
+from django.urls import include, path, re_path
+from django.views.defaults import page_not_found
 
 from site_config import views
 
@@ -12,6 +14,8 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 
 urlpatterns = [
     path("accounts/", include("site_config.accounts.urls")),
+    # No page here uses these two, which would pass any address on to the database unchecked.
+    re_path(r"^admin/(?:autocomplete|r)/", page_not_found, {"exception": Http404()}),
     path("admin/", admin.site.urls),
     path("favicon.ico", views.favicon),
     path("healthz", views.health),

@@ -113,6 +113,7 @@ def test_a_deadline_inside_an_outage_voids_the_game(match, clock, sit):
     clock.advance(4000, outage=True)
 
     assert socket.expect_end()["reason"] == "void"
+    assert socket.state["end"]["cause"] == "outage"
     assert valid_record(match)["result"] == {"winner": None, "reason": "void", "t": 16_500}
     assert ratings(match) == [1500, 1500]
 

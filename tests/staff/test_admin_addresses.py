@@ -6,6 +6,7 @@ import pytest
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.models import Group
+from django.contrib.contenttypes.models import ContentType
 from django.urls import reverse
 
 from tests.support.matches import new_player, resigned_match
@@ -68,3 +69,15 @@ def test_a_match_is_found_as_the_site_writes_it(admin_client):
     for term in (*numbers, *pairs, f"{match}: alice vs bob"):
         found = admin_client.get("/admin/blockfall/match/", {"q": term}).context["cl"].result_list
         assert list(found) == [match], term
+
+
+def test_the_admins_own_addresses_take_anything(admin_client):
+    field = "app_label=blockfall&model_name=seat&field_name=player"
+    kind = ContentType.objects.get_for_model(new_player()).pk
+    for address in (
+        f"autocomplete/?{field}&term=%00",
+        f"r/{kind}/%00/",
+        f"r/{'9' * 20}/1/",
+        "%00/",
+    ):
+        assert admin_client.get(f"/admin/{address}").status_code == 404

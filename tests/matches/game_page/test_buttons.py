@@ -9,6 +9,7 @@ from blockfall.matches.log import load_duel
 from blockfall.record.verifying import Valid, verify
 from tests.support import staged
 from tests.support.game_page import GamePage, centre
+from tests.support.members import PASSWORD
 from tests.support.sockets import sit
 from tests.support.waiting import wait_for
 from tests.support.web import WebClient
@@ -136,3 +137,19 @@ def test_clicks_miss_buttons_that_have_just_come_or_moved(open_page, site, clock
 def test_a_sockets_path_answers_a_probe(site):
     for path in ("/ws/lobby/?language=en", "/ws/games/7/"):
         assert WebClient(site.url).get(path).status == 204
+
+
+@pytest.mark.slow
+def test_changing_the_password_in_another_tab_does_not_cost_the_seat(open_page, clock):
+    clock.freeze()
+    game = staged.unstarted()
+    player = GamePage(open_page(game.users[0]), game.match, 0).open("ready")
+    other = player.page.context.new_page()
+    other.goto("/accounts/password/change/")
+    other.locator("[name=oldpassword]").fill(PASSWORD)
+    for name in ("password1", "password2"):
+        other.locator(f"[name={name}]").fill("a tuck and a spin")
+    with player.page.expect_websocket(lambda socket: "watch=1" in socket.url):
+        other.get_by_role("button", name="Change password").click()
+    player.part("ready").click()
+    wait_for(lambda: load_duel(game.match).ready[0])

@@ -4,6 +4,9 @@ import { Duel } from "../game/duel.js";
 import { CLOSE, Link } from "../net/link.js";
 import { RETRIES } from "../net/retries.js";
 
+/** For the answer that carries a new session's cookie to reach the browser. */
+const NEW_COOKIE_MS = 1500;
+
 export class Connection {
   /** @type {number | null} The latest round trip, in milliseconds. */
   delay = null;
@@ -79,6 +82,15 @@ export class Connection {
     // The same code twice: the server will not have this page as a watcher either.
     if (code === this.lostSeat || (code !== CLOSE.takenOver && code !== CLOSE.signedOut)) return;
     this.lostSeat = code;
+    this.link.connect();
+    if (code === CLOSE.signedOut) setTimeout(() => this.#tryNewSession(), NEW_COOKIE_MS);
+  }
+
+  /** A new password ends every session, but gives the browser that set it another. */
+  #tryNewSession() {
+    if (this.lostSeat !== CLOSE.signedOut || this.duel.match?.end) return;
+    this.lostSeat = 0;
+    this.duel.comeBack();
     this.link.connect();
   }
 }
