@@ -79,6 +79,7 @@ HOMES: dict[str, list[str]] = {
 # Functions and classes that a module imported in a release, and so let others import from it.
 # Each is under the module's name of today, with its own.
 ONCE_IMPORTED: dict[str, list[str]] = {
+    "admin.reports": ["models:AuditEntry"],
     "lobby.lists": ["models:Seat"],
     "lobby.offers": ["matches.making:check_can_play", "models:Block"],
     "lobby.pairing": ["models:Block"],
