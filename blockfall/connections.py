@@ -3,6 +3,7 @@
 This imports nothing of Django, so a settings module can import it.
 """
 
+import socket
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -33,6 +34,9 @@ REDIS_OPTIONS: dict[str, Any] = {
     "socket_keepalive": True,
     "health_check_interval": 5,
 }
+if hasattr(socket, "TCP_USER_TIMEOUT"):
+    # A subscriber waits for no answer to its pings, and Linux would resend them for 15 minutes.
+    REDIS_OPTIONS["socket_keepalive_options"] = {socket.TCP_USER_TIMEOUT: 10_000}
 
 
 def channel_layer(redis_url: str) -> dict[str, Any]:

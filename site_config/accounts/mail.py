@@ -29,7 +29,7 @@ def sending(request: HttpRequest) -> Iterator[None]:
     except (OSError, ValueError) as error:  # smtplib's and ssl's errors are OSErrors.
         logger.error("A mail could not be sent; check EMAIL_URL: %r", error)
         request.META[_FAILED] = True
-        advice = _("The mail could not be sent. Try again in a few minutes, or ask the staff.")
+        advice = _("The mail could not be sent. Ask for it again later, or tell the staff.")
         messages.error(request, advice)
 
 

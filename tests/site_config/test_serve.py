@@ -76,6 +76,22 @@ def test_every_collected_module_and_sheet_imports_hashed_files_that_exist(deploy
     assert [path for path in imports if not (path.exists() and hashed.search(path.name))] == []
 
 
+def test_a_file_of_an_earlier_release_is_still_served(deployment, server):
+    name = "static/blockfall/js/gone.0123456789ab.js"
+    answer = WebClient(server.url).get(f"/{name}")
+    assert (answer.status, answer.text) == (404, "no such file\n")
+    (deployment.folder / "data" / name).write_text("export {};")
+    server.restart()
+    assert WebClient(server.url).get(f"/{name}").text == "export {};"
+
+
+def test_https_without_a_proxy_is_refused(tmp_path):
+    site = Deployment(tmp_path, **AS_SHIPPED, BLOCKFALL_URL="https://blocks.example.org")
+    done = site.manage("serve", "--port", free_port(), check=False)
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, "BLOCKFALL_PROXY_COUNT" in line) == (1, True)
+
+
 def test_a_taken_port_is_a_one_line_error(deployment):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
