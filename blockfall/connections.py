@@ -7,6 +7,8 @@ import socket
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
+from blockfall.deadlines import Connection
+
 # A web process keeps two connections: one for its heartbeat, and one to store moves.
 SMALLEST_POOL = 3
 POOL = {
@@ -16,6 +18,7 @@ POOL = {
     # The pool doubles its pause between attempts for this long, and nobody who waits can shorten
     # it. Once it has given up, the next query makes it try again at once.
     "reconnect_timeout": 2,
+    "connection_class": Connection,
 }
 POSTGRES_OPTIONS: dict[str, Any] = {
     "pool": POOL,

@@ -15,6 +15,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
+from blockfall import deadlines
 from blockfall.conf import config
 
 # A time-out that the operator has given the server, the role or the connection stays as it is.
@@ -65,3 +66,5 @@ def _apply(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
         with connection.cursor() as cursor:
             cursor.execute(_SET, {"ms": seconds() * 1000})
         _told[session] = seconds()
+        if isinstance(session, deadlines.Connection):
+            session.query_seconds = seconds()

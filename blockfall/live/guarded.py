@@ -190,7 +190,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         else:
             await self.heard(text_data)
 
-    def _take_place(self, limit: str, holder: Hashable, most: float) -> None:
+    def _take_place(self, limit: str, holder: Hashable, most: int) -> None:
         if _places.take(holder, most):
             self.cleanup.callback(_places.give_back, holder)
         else:

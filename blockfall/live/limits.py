@@ -30,7 +30,7 @@ class Places:
     def __init__(self) -> None:
         self._taken: Counter[Hashable] = Counter()
 
-    def take(self, holder: Hashable, most: float) -> bool:
+    def take(self, holder: Hashable, most: int) -> bool:
         if self._taken[holder] >= most:
             return False
         self._taken[holder] += 1

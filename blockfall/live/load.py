@@ -22,10 +22,14 @@ def is_deaf() -> bool:
     return max(stopwatch.unattended_ms / 1000, GAMES.wait_seconds) > DEAF_SECONDS
 
 
-def most_tabs() -> float:
+def open_files_allowed() -> int:
     if sys.platform == "win32":
-        return float("inf")
+        return sys.maxsize
     import resource
 
     limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-    return float("inf") if limit == resource.RLIM_INFINITY else limit * SHARE_FOR_TABS
+    return sys.maxsize if limit == resource.RLIM_INFINITY else limit
+
+
+def most_tabs() -> int:
+    return int(open_files_allowed() * SHARE_FOR_TABS)

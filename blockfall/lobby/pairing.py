@@ -58,8 +58,12 @@ def pair(first: Offer, second: Offer) -> Match | None:
         return None
 
 
-def pair_all(seeks: Iterable[Offer], kept_apart: Container[frozenset[int]]) -> list[Match]:
-    tried = [pair(*chosen) for chosen in choose_pairs(seeks, kept_apart, clock.now())]
+def pair_all(
+    seeks: Iterable[Offer], kept_apart: Container[frozenset[int]], most: int | None = None
+) -> list[Match]:
+    """With `most`, the pairs that have waited longest go first."""
+    chosen = sorted(choose_pairs(seeks, kept_apart, clock.now()), key=lambda both: both[0].pk)
+    tried = [pair(*both) for both in chosen[:most]]
     return [match for match in tried if match]
 
 

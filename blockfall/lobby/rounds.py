@@ -3,10 +3,10 @@
 import asyncio
 import logging
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import suppress
 from contextvars import Context
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from django.db import Error
 from django.template.loader import render_to_string
@@ -14,7 +14,8 @@ from django.urls import set_script_prefix
 from django.utils import translation
 
 from blockfall import bus, clock
-from blockfall.live.database import query
+from blockfall.live import load
+from blockfall.live.database import ROUNDS
 from blockfall.lobby import offers
 from blockfall.lobby.lists import PARTS, read_lists
 from blockfall.lobby.upkeep import tend
@@ -23,12 +24,19 @@ from blockfall.protocol.lobby import Board, State
 
 logger = logging.getLogger(__name__)
 
+_T = TypeVar("_T")
+
 # A notice brings a round forward. Without any, these alone keep everything right.
 ROUND_SECONDS = 1
 LISTS_SECONDS = 3
 # However many notices come, these lie between two rounds, and two renderings of the lists.
 REST_SECONDS = 0.2
 LISTS_REST_SECONDS = 0.7
+# In a crowd a round is followed by a rest as long as itself, up to this, which leases can outlast.
+LONGEST_REST_SECONDS = 2
+# The lists go to this many pages a second at most, and to so many between two turns of the loop.
+LISTS_A_SECOND = 200
+PAGES_A_TURN = 25
 
 
 class Edition(NamedTuple):
@@ -91,13 +99,16 @@ class Lobby:
         self._due = asyncio.Event()
         while True:
             self._due.clear()
+            began = time.monotonic()
             try:
                 await self._round()
             except Error as error:
                 logger.warning("The lobby cannot reach the database: %s", error)
             except Exception:
                 logger.exception("A round of the lobby failed")
-            await asyncio.sleep(REST_SECONDS)
+            await asyncio.sleep(
+                min(max(REST_SECONDS, time.monotonic() - began), LONGEST_REST_SECONDS)
+            )
             with suppress(TimeoutError):
                 async with asyncio.timeout(ROUND_SECONDS - REST_SECONDS):
                     await self._due.wait()
@@ -105,13 +116,14 @@ class Lobby:
     async def _round(self) -> None:
         pages = list(self.pages.values())
         age = time.monotonic() - self._lists_read_at
-        are_lists_due = age >= (LISTS_REST_SECONDS if self._has_news else LISTS_SECONDS)
+        rest = LISTS_REST_SECONDS if self._has_news else LISTS_SECONDS
+        are_lists_due = age >= max(rest, sum(page.is_watching for page in pages) / LISTS_A_SECOND)
         if are_lists_due:
             self._has_news, self._lists_read_at = False, time.monotonic()
         members = [(page, page.player.pk, page.actions) for page in pages if page.player]
         there = {page.token: player_id for page, player_id, _ in members if page.is_there}
-        survey = await query(tend, there.keys(), set(there.values()))
-        for page, player_id, actions in members:
+        survey = await ROUNDS.run(tend, there.keys(), set(there.values()), load.is_strained())
+        async for page, player_id, actions in _in_turns(members):
             # What was read while a page acted may be out of date. Another round follows.
             if page.actions == actions and actions % 2 == 0 and page.token in self.pages:
                 state = survey.state_for(player_id, page.token)
@@ -122,9 +134,17 @@ class Lobby:
         watchers = [page for page in pages if page.is_watching]
         editions = {page.edition for page in watchers}
         if are_lists_due or editions - self._lists.keys():
-            self._lists = await query(render_lists, survey.seeks, editions) if editions else {}
-        for page in watchers:
+            self._lists = await ROUNDS.run(render_lists, survey.seeks, editions) if editions else {}
+        async for page in _in_turns(watchers):
             page.show_lists(self._lists[page.edition])
+
+
+async def _in_turns(items: Sequence[_T]) -> AsyncIterator[_T]:
+    """Lets the players' messages through between one handful of pages and the next."""
+    for count, item in enumerate(items, 1):
+        yield item
+        if count % PAGES_A_TURN == 0:
+            await asyncio.sleep(0)
 
 
 def render_lists(

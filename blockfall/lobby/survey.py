@@ -6,7 +6,7 @@ from datetime import timedelta
 from blockfall import clock
 from blockfall.lobby import offers
 from blockfall.matches import calls, eligibility
-from blockfall.models import Block, Offer
+from blockfall.models import Block, Match, Offer
 from blockfall.protocol.lobby import Incoming, OwnOffer, State, Status
 
 # Until then an offer whose lease has run out comes back if its page speaks again.
@@ -14,11 +14,14 @@ _FORGOTTEN_AFTER = timedelta(minutes=5)
 
 
 class Survey:
+    # Set when seeks that could be paired have been left waiting.
+    is_busy = False
+
     def __init__(self) -> None:
         # Offers first: one that has just become a match is then never missing from both.
         found = list(Offer.objects.select_related("player", "opponent").order_by("pk"))
-        self._calls = calls.by_player()
-        self._matches = {player_id: call.match_id for player_id, call in self._calls.items()}
+        self.calls = calls.by_player()
+        self._matches = {player_id: call.match_id for player_id, call in self.calls.items()}
         self.dead = {offer.pk for offer in found if self._is_dead(offer)}
         self.offers = {offer.player_id: offer for offer in found if offer.pk not in self.dead}
         standing = [offer for offer in self.offers.values() if offer.is_open]
@@ -44,7 +47,8 @@ class Survey:
             offer=self._describe(offer, socket) if offer and is_shown else None,
             challenges=[] if match else [*map(_incoming, self._incoming.get(player_id, ()))],
             hidden=sorted(self._hidden.get(player_id, ())),
-            called=match is not None and self._calls[player_id].is_ringing,
+            called=match is not None and self.calls[player_id].is_ringing,
+            busy=self.is_busy and offer is not None and offer.kind == Offer.Kind.SEEK and not match,
         )
 
     def found_for(self, player_id: int, socket: str) -> int | None:
@@ -54,8 +58,8 @@ class Survey:
 
     def unasked_for(self, player_id: int, since: int) -> int | None:
         """The match that calls the player, if no page asked for it and it was made since then."""
-        call = self._calls.get(player_id)
-        if call and call.is_ringing and call.unasked_at is not None and call.unasked_at >= since:
+        call = self.calls.get(player_id)
+        if call and call.is_ringing and call.source == Match.Source.CODE and call.made_at >= since:
             return call.match_id
         return None
 

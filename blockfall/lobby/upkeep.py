@@ -5,13 +5,15 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import QuerySet
 
-from blockfall import clock
-from blockfall.lobby import offers, pairing
+from blockfall import clock, metrics
+from blockfall.lobby import offers, pacing, pairing
 from blockfall.lobby.survey import Survey
 from blockfall.models import Match, Offer
 
 
-def tend(sockets: Collection[str], player_ids: Collection[int]) -> Survey:
+def tend(
+    sockets: Collection[str], player_ids: Collection[int], is_strained: bool = False
+) -> Survey:
     """A process's round, given the pages that it has just heard from: renew, tidy and pair."""
     survey = Survey()
     standing = [offer for offer in survey.offers.values() if not offer.match_id]
@@ -25,6 +27,8 @@ def tend(sockets: Collection[str], player_ids: Collection[int]) -> Survey:
         and offer.is_open
         and (offer.shown_until is None or offer.shown_until < renew_before)
     ]
+    if any(offer.leased_until > until + offers.LEASE for offer in standing):
+        _catch_up_with_clock()
     if held or shown or survey.dead or survey.unanswerable:
         with transaction.atomic():
             _unlocked([offer.pk for offer in held]).update(leased_until=until)
@@ -33,7 +37,22 @@ def tend(sockets: Collection[str], player_ids: Collection[int]) -> Survey:
             # One that was fulfilled between the survey's two reads only seemed dead.
             _unlocked(survey.dead).exclude(match__in=Match.objects.unfinished()).delete()
         survey = Survey()
-    return Survey() if pairing.pair_all(survey.seeks, survey.kept_apart) else survey
+    room = pacing.room_for_matches(survey.calls.values(), is_strained=is_strained)
+    made = pairing.pair_all(survey.seeks, survey.kept_apart, room) if room else []
+    survey = Survey() if made else survey
+    survey.is_busy = len(made) == room and len(survey.seeks) > 1
+    if survey.is_busy:
+        metrics.PAIRS_PUT_OFF.inc()
+    return survey
+
+
+@transaction.atomic
+def _catch_up_with_clock() -> None:
+    """The clock has been set back, which must not let an offer outlive its page."""
+    now = clock.now()
+    ahead = Offer.objects.filter(leased_until__gt=now + 2 * offers.LEASE)
+    offers_ahead = _unlocked(list(ahead.values_list("pk", flat=True)))
+    offers_ahead.update(created_at=now, leased_until=now + offers.LEASE, shown_until=None)
 
 
 def _unlocked(ids: Collection[int]) -> QuerySet[Offer]:

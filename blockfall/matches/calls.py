@@ -6,15 +6,15 @@ The call is read from the match and its seats, so it outlasts a restart and a lo
 from typing import NamedTuple
 
 from blockfall import clock
-from blockfall.models import Match, Seat
+from blockfall.models import Seat
 
 
 class Call(NamedTuple):
     match_id: int
     # Whether the game has yet to start, and none of the player's pages has it open.
     is_ringing: bool
-    # When it was made, if by no request of a player's. Then no page is waiting to go to it.
-    unasked_at: int | None
+    made_at: int
+    source: str
 
 
 def by_player() -> dict[int, Call]:
@@ -28,7 +28,8 @@ def by_player() -> dict[int, Call]:
         player_id: Call(
             match_id,
             is_ringing=not started_at and not (held_until and held_until > now),
-            unasked_at=clock.to_ms(made_at) if source == Match.Source.CODE else None,
+            made_at=clock.to_ms(made_at),
+            source=source,
         )
         for player_id, match_id, held_until, source, made_at, started_at in rows
     }

@@ -100,6 +100,7 @@ class State(Reply, frozen=True):
     challenges: list[Incoming]
     hidden: list[int]
     called: bool = False
+    busy: bool = False
 
 
 class Found(Reply, frozen=True):

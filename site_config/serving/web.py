@@ -1,22 +1,30 @@
 """One daphne server, with limits that suit a game."""
 
 import gc
+import logging
+import os
+import threading
 from collections.abc import Callable
 
 from daphne.endpoints import build_endpoint_description_strings
-from daphne.server import Server
+from daphne.server import Server, reactor
 from django.core.management import CommandError
 from django.urls import get_resolver
 
 from blockfall.conf import config
 from site_config.asgi import application
+from site_config.serving.accepting import accept_gradually
 from site_config.serving.bodies import limit_requests
+
+logger = logging.getLogger(__name__)
 
 PING_EVERY_SECONDS = 5
 PING_TIMEOUT_SECONDS = 15
 CLOSE_TIMEOUT_SECONDS = 5
 # After a restart every page connects at once, and one that finds the queue full waits a second.
-LISTEN_QUEUE = 1024
+LISTEN_QUEUE = 4096
+# Python waits at exit for its threads, and one may be waiting for the database.
+SHUTDOWN_SECONDS = 5
 
 
 def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
@@ -27,12 +35,13 @@ def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
         # once, and cut the connection before a game's last message has left.
         server.ws_factory.setProtocolOptions(closeHandshakeTimeout=CLOSE_TIMEOUT_SECONDS)
         limit_requests(server.http_factory)
+        reactor.addSystemEventTrigger("before", "shutdown", _limit_shutdown)
         on_ready()
 
     # daphne cuts off a longer message without a word, so the app gets to refuse first.
     message_cap = 4 * config().MESSAGE_BYTES
     [endpoint] = build_endpoint_description_strings(host=host, port=port)
-    server = Server(
+    server = _PacedServer(
         application,
         endpoints=[f"{endpoint}:backlog={LISTEN_QUEUE}"],
         websocket_max_message_size=message_cap,
@@ -47,3 +56,19 @@ def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
     server.run()
     if server.abort_start:
         raise CommandError(f"Cannot listen on {host}, port {port}.")
+
+
+class _PacedServer(Server):  # type: ignore[misc]
+    def listen_success(self, port: object) -> None:
+        super().listen_success(port)
+        accept_gradually(port)
+
+
+def _limit_shutdown() -> None:
+    def leave() -> None:
+        logger.warning("Stopping without waiting any longer for the database")
+        os._exit(0)
+
+    timer = threading.Timer(SHUTDOWN_SECONDS, leave)
+    timer.daemon = True
+    timer.start()

@@ -154,6 +154,8 @@ export class Duel {
       this.#confirm(match, t, message.event.type === "drop" ? "drop" : "garbage");
       this.#tellOfEvent(before, message);
     } else if (message.type === "state" || message.type === "error") {
+      // A new socket may speak by a clock that has been set since the last one opened.
+      if (!this.#isOnline) this.clock.forgetIfBehind(match.now, t);
       this.clock.observe(match.now, t);
       if (message.type === "error" && UNFORESEEN.includes(message.code)) {
         this.seat?.withdraw(message.about, message.n);

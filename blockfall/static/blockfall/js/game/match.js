@@ -31,6 +31,7 @@ import { fallenPose } from "./falling.js";
  * @property {readonly Piece[]} next
  * @property {boolean[]} connected
  * @property {End | null} end
+ * @property {boolean} [isStalled] From a `stall` until the next `state`.
  */
 
 /**
@@ -50,7 +51,7 @@ import { fallenPose } from "./falling.js";
 /** @typedef {Pose & {type: "pose", seat: number, n: number, piece: Piece, t: number}} PoseMessage */
 /** @typedef {{type: "presence", connected: boolean[]}} PresenceMessage */
 /** @typedef {{type: "error", code: string, about: string, n: number, state: Match}} ErrorMessage */
-/** @typedef {Match | EventMessage | PoseMessage | PresenceMessage | ErrorMessage} Message */
+/** @typedef {Match | EventMessage | PoseMessage | PresenceMessage | ErrorMessage | {type: "stall"}} Message */
 
 /**
  * @param {Match} match
@@ -62,7 +63,9 @@ export function applyMessage(match, message) {
     case "state":
       return message;
     case "error":
-      return message.state;
+      return { ...message.state, isStalled: match.isStalled };
+    case "stall":
+      return { ...match, isStalled: true };
     case "event":
       return applyEvent(match, message);
     case "pose":

@@ -1,3 +1,5 @@
+const LONGEST_DELAY_MS = 2000;
+
 /**
  * The server's time, worked out from its messages and a local clock that only ever ticks on.
  * The computer's date is never read, so it does not matter what that says.
@@ -24,6 +26,17 @@ export class ServerClock {
     const agrees = least <= this.#most && most >= this.#least;
     this.#least = agrees ? Math.max(this.#least, least) : least;
     this.#most = agrees ? Math.min(this.#most, most) : most;
+  }
+
+  /**
+   * Start afresh if a reading is older than any delay explains. `observe` takes it for a late one.
+   * @param {number} now
+   * @param {number} receivedAt
+   */
+  forgetIfBehind(now, receivedAt) {
+    if (this.toServer(receivedAt) - now < LONGEST_DELAY_MS) return;
+    this.#least = -Infinity;
+    this.#most = Infinity;
   }
 
   /** @param {number} local */

@@ -33,8 +33,9 @@ export class OfferCard {
   /**
    * @param {import("./line.js").Offer | null} offer
    * @param {string} invitationUrl
+   * @param {boolean} [isBusy]
    */
-  show(offer, invitationUrl) {
+  show(offer, invitationUrl, isBusy = false) {
     const card = this.#card;
     setShown(card, offer !== null);
     if ((offer?.id ?? 0) !== this.#id) this.#begin(offer);
@@ -43,7 +44,8 @@ export class OfferCard {
     const values = { name: isolated(offer.opponent) };
     const title = kind === "rematch" ? kind : `${kind}-${modeOf(offer)}`;
     const answer = offer.unavailable ? "unavailable" : status;
-    const detail = offer.opponent === null ? `${kind}-waiting` : answer;
+    const waiting = isBusy ? "busy" : `${kind}-waiting`;
+    const detail = offer.opponent === null ? waiting : answer;
     Object.assign(card.dataset, { kind, status });
     setText(part(card, "offer-title"), this.#words(title, values));
     setText(part(card, "offer-detail"), this.#words(offer.here ? detail : "elsewhere", values));

@@ -29,6 +29,7 @@ import { RETRIES } from "../net/retries.js";
  * @property {Offer | null} offer
  * @property {Challenge[]} challenges
  * @property {number[]} hidden
+ * @property {boolean} [busy] Whether the member's seek waits for the site to have room.
  * @property {boolean} [called] Whether the match waits for the member to open it.
  */
 /** @typedef {{type: string} & Record<string, unknown>} Request */

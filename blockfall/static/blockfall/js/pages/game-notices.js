@@ -60,7 +60,7 @@ export class Notices {
     this.#standing = standing;
     this.#drawnAt = t;
     const gameTime = match?.end?.t ?? duel.gameTime(t);
-    setText(this.#parts.time, clockTime(Math.max(gameTime, 0)));
+    if (!match?.isStalled) setText(this.#parts.time, clockTime(Math.max(gameTime, 0)));
     if (!match?.end) this.#drawDelay(connection);
 
     const left = match && duel.phase(t) === "playing" ? abandonedAt(match) - gameTime : Infinity;
@@ -90,6 +90,7 @@ export class Notices {
     if (status === "reconnecting") return status;
     if (status === "connecting") return t - this.#openedAt > QUIET_CONNECTING_MS ? status : "";
     if (t < this.#correction.until) return this.#correction.word;
+    if (duel.match?.isStalled) return "site_stalled";
     if (duel.seat?.isStalled) return "stalled";
     if (status === "slow") return status;
     return untilAbandoned < ABANDONMENT_NEAR_MS ? "abandonment" : "";

@@ -32,6 +32,7 @@ let isAsking = false;
 let isPlaying = document.querySelector('[data-part="duel"].seated') !== null;
 let offlineTimer = 0;
 let callTimer = 0;
+let isTurnedAway = false;
 
 /** @param {string} text Empty for none. */
 function showProblem(text) {
@@ -41,13 +42,13 @@ function showProblem(text) {
 }
 
 /** @param {import("../lobby/line.js").State} state */
-function showState({ match, offer, challenges, called }) {
+function showState({ match, offer, challenges, called, busy }) {
   isAsking = false;
   const gameUrl = address("gameUrl", match ?? 0);
   part(own, "own-game-link").setAttribute("href", gameUrl);
   const isElsewhere = match !== null && new URL(gameUrl).pathname !== location.pathname;
   setShown(part(own, "own-game"), isElsewhere);
-  offerCard.show(offer, address("invitationUrl", offer?.code ?? ""));
+  offerCard.show(offer, address("invitationUrl", offer?.code ?? ""), busy);
   if (found && found !== match) {
     found = null;
     showProblem(words("missed"));
@@ -101,11 +102,18 @@ function reconnect() {
 line.on("hello", ({ controls }) => {
   Object.assign(loudness, loadSettings(controls));
   uploadIfNew(controls);
+  if (isTurnedAway) showProblem("");
+  isTurnedAway = false;
 });
 line.on("state", showState);
 for (const type of ["state", "status"]) line.on(type, () => keepAwake("offer", line.isWaiting));
 for (const type of ["state", "error", "found"]) line.on(type, releaseButton);
 line.on("status", showStatus);
+line.on("limit", ({ limit }) => {
+  if (limit !== "OPEN_FILES") return;
+  showProblem(words("full"));
+  isTurnedAway = true;
+});
 line.on("error", ({ detail, suspension }) => {
   if (!suspension) return showProblem(detail);
   showProblem(words("suspended", { ...suspension, until: localTime(suspension.until) }));

@@ -1,0 +1,28 @@
+"""Seeks are paired only as fast as games can start, since the time for Ready runs from then."""
+
+from collections.abc import Collection
+
+from blockfall import clock
+from blockfall.matches.calls import Call
+from blockfall.models import Match
+
+# So many matches may be waiting for their players' pages to load...
+MOST_STARTING = 20
+# ...for this long. A player who takes longer is busy elsewhere, and no load on the site.
+STARTING_MS = 3000
+# With fewer matches than this, a slow machine is no reason to keep anybody waiting.
+FEW_MATCHES = 10
+
+
+def room_for_matches(calls: Collection[Call], *, is_strained: bool) -> int:
+    if is_strained:
+        return max(FEW_MATCHES - len({call.match_id for call in calls}), 0)
+    now = clock.now_ms()
+    starting = {
+        call.match_id
+        for call in calls
+        if call.is_ringing
+        and call.source == Match.Source.SEEK
+        and 0 <= now - call.made_at < STARTING_MS
+    }
+    return max(MOST_STARTING - len(starting), 0)
