@@ -106,7 +106,7 @@ def test_clicks_miss_buttons_that_have_just_come_or_moved(open_page, site, clock
     page = open_page(game.users[0], phone=True, reduced_motion="reduce")
     page.clock.install()
     player = GamePage(page, game.match, 0).open("ready")
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1.5)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
 
     def comes_to_rest(control):
         assert not is_hit(control)
@@ -127,11 +127,6 @@ def test_clicks_miss_buttons_that_have_just_come_or_moved(open_page, site, clock
         page.clock.run_for(250)
         assert not is_hit(rematch)
     comes_to_rest(rematch)
-
-    page.touchscreen.tap(**centre(rematch))
-    wait_for(player.part("offer-cancel").is_visible)
-    wait_for(lambda: not is_hit(player.part("offer-cancel")))
-    comes_to_rest(page.get_by_role("link", name="Replay"))
 
 
 def test_a_sockets_path_answers_a_probe(site):

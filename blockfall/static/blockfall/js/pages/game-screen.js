@@ -37,9 +37,6 @@ export class Screen {
     this.#seat = ownSeat(root);
     this.sound = new Sound(settings);
     this.settling = new Settling(root);
-    // The card grows when a rematch is offered, and its buttons move.
-    const card = part(root, "end-card");
-    new ResizeObserver(() => card.hidden || this.settling.begin()).observe(card);
     this.#sides = [0, 1].map((seat) => new Side(part(root, `side-${seat}`), seat, settings, words));
     this.#notices = new Notices(root, words, (text) => this.#say(text));
     this.#readyCard = new ReadyCard(part(root, "ready-card"), words, (text) => {
