@@ -34,10 +34,12 @@ class Deployment:
 
     They inherit this process's environment, so under pytest they share its database and clock.
     Keywords add to it, e.g. `Deployment(folder, REDIS_URL=redis.url)`; None removes a variable.
+    `root` is the checkout whose code they run.
     """
 
-    def __init__(self, folder, **variables):
-        self.folder = Path(folder)
+    def __init__(self, folder, root=ROOT, **variables):
+        self.folder, self.root = Path(folder), Path(root)
+        self._manage = (sys.executable, self.root / "manage.py")
         defaults = {
             "DJANGO_SETTINGS_MODULE": "tests.settings",
             "DJANGO_ALLOW_ASYNC_UNSAFE": None,
@@ -61,9 +63,9 @@ class Deployment:
 
     def manage(self, *args, check=True):
         """Run a management command to its end."""
-        command = [str(word) for word in (*MANAGE, *args)]
+        command = [str(word) for word in (*self._manage, *args)]
         done = subprocess.run(
-            command, env=self.env, cwd=ROOT, capture_output=True, text=True, timeout=600
+            command, env=self.env, cwd=self.root, capture_output=True, text=True, timeout=600
         )
         if check and done.returncode:
             raise RuntimeError(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
@@ -72,9 +74,9 @@ class Deployment:
     def serve(self, *options, host="127.0.0.1", port=None, skew_ms=0, wait=True):
         """The embedded site: web server, Celery and the computer player."""
         port = port or free_port()
-        args = [*MANAGE, "serve", "--host", host, "--port", port, *options]
+        args = [*self._manage, "serve", "--host", host, "--port", port, *options]
         env = self.env | {SKEW_VARIABLE: str(skew_ms)}
-        server = WebProcess(args, port, self.log_path("web"), host, env=env, cwd=ROOT)
+        server = WebProcess(args, port, self.log_path("web"), host, env=env, cwd=self.root)
         return self.add(server, wait)
 
     def web(self, **options):
@@ -90,10 +92,12 @@ class Deployment:
     def computer(self, *servers):
         """The computer player, on these web processes or else on all that were started."""
         servers = servers or [each for each in self.processes if isinstance(each, WebProcess)]
-        return self.start("computer", *MANAGE, "run_computer", *(f"--url={s.url}" for s in servers))
+        return self.start(
+            "computer", *self._manage, "run_computer", *(f"--url={s.url}" for s in servers)
+        )
 
     def start(self, name, *args):
-        return self.add(Process(args, self.log_path(name), env=self.env, cwd=ROOT))
+        return self.add(Process(args, self.log_path(name), env=self.env, cwd=self.root))
 
     def add(self, process, wait=True):
         self.processes.append(process)

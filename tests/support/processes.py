@@ -4,7 +4,7 @@ import random
 import signal
 import socket
 import subprocess
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 
@@ -89,6 +89,15 @@ class Process:
                 with suppress(psutil.NoSuchProcess):
                     child.kill()
             self.popen.wait()
+
+    @contextmanager
+    def stalled(self):
+        """The process stands still, as on a machine that is swapping."""
+        self.popen.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.popen.send_signal(signal.SIGCONT)
 
     def restart(self):
         self.stop()

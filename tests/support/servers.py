@@ -6,8 +6,10 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 
 from tests.support import programs
@@ -67,6 +69,37 @@ class PostgresServer(_Server):
         except psycopg.OperationalError:
             return False
         return True
+
+    @contextmanager
+    def silenced(self):
+        """The connections that are open go silent, while new ones work, as in a failover."""
+        stopped = []
+        with psycopg.connect(self.url, autocommit=True) as own:
+            query = "SELECT pid FROM pg_stat_activity WHERE state = 'idle' AND pid = ANY(%s)"
+            left = {child.pid: child for child in psutil.Process(self.pid).children()}
+            try:
+                # Only when idle: a stopped backend keeps its locks, which a failed-over one does not.
+                for _ in range(20):
+                    for (pid,) in own.execute(query, [list(left)]).fetchall():
+                        with suppress(psutil.NoSuchProcess):
+                            left[pid].suspend()
+                            stopped.append(left[pid])
+                            if own.execute(query, [[pid]]).fetchone():
+                                del left[pid]
+                            else:
+                                stopped.pop().resume()
+                yield
+            finally:
+                for backend in stopped:
+                    with suppress(psutil.NoSuchProcess):
+                        backend.resume()
+
+    @contextmanager
+    def log_locked(self):
+        """No move can be stored, while all else works."""
+        with psycopg.connect(self.url) as own:
+            own.execute("LOCK TABLE blockfall_logentry IN SHARE MODE")
+            yield
 
     def create_database(self, name):
         """Make an empty database and return its URL."""

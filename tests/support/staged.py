@@ -27,7 +27,7 @@ def unstarted(names=(None, None)):
 def under_way(until=lambda before, after: True, names=(None, None)):
     """A seeded game, up to the first event for which `until` holds. The clock is left frozen."""
     shared_clock().freeze()
-    played = _played()
+    played = played_game()
     count = next(n for n in range(len(played.events)) if until(*played.states[n : n + 2]))
     staged = unstarted(names)
     staged.coming = played.events[count]
@@ -39,5 +39,5 @@ def under_way(until=lambda before, after: True, names=(None, None)):
 
 
 @cache
-def _played():
+def played_game():
     return random_game(6, seed=SEED, styles=[Style(), Style()])
