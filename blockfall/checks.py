@@ -24,7 +24,7 @@ from blockfall import conf, schedule
 
 Findings = Iterator[CheckMessage]
 
-IMPORTED_KEYS = ("CLOCK", "PLAYER_NAME")
+IMPORTED_KEYS = ("CLOCK", "PLAYER_NAME", "USERS_NAMED", "MAY_PLAY")
 BASE_TEMPLATE = "blockfall/base.html"
 BASE_BLOCKS = ("title", "head", "body_class", "content", "scripts")
 MIDDLEWARE = (
@@ -60,8 +60,8 @@ def own_settings() -> Findings:
         if type(value) is not type(default) or (isinstance(value, int) and value < 0):
             hint = f"Give a value like the default, {default!r}."
             yield Error(f"BLOCKFALL[{key!r}] cannot be {value!r}.", hint, id="blockfall.E002")
-        elif key in IMPORTED_KEYS and not callable(_imported(value)):
-            hint = f"Give the dotted path of a function, like {default!r}."
+        elif key in IMPORTED_KEYS and value != default and not callable(_imported(value)):
+            hint = f"Give the dotted path of a function, like {default or 'club.rules.may_play'!r}."
             yield Error(f"BLOCKFALL[{key!r}] cannot be imported.", hint, id="blockfall.E003")
 
 

@@ -32,6 +32,11 @@ class Config:
     QUERY_SECONDS: int = 0
 
     RENAMING_CHANGES_LOGIN: bool = False
+    USERS_NAMED: str = "blockfall.names.users_named"
+    MAY_PLAY: str = ""
+    MAY_PLAY_SECONDS: int = 3
+    MEMBERS_ONLY: bool = False
+    CLOSING_ALLOWED: bool = True
 
 
 KEYS = frozenset(field.name for field in fields(Config))

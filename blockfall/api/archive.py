@@ -22,6 +22,6 @@ def download_games(request: HttpRequest) -> StreamingHttpResponse:
         record = record_of(match, list(match.seats.all()), log)
         return msgspec.json.encode(record | {"game": game_json(request, match)}) + b"\n"
 
-    batches = archive.batches(Player.objects.for_user(request.user))
+    batches = archive.batches(Player.objects.for_user(request.user, publish=False))
     chunks = (b"".join(line(*game) for game in batch) for batch in batches)
     return download(request, chunks, "blockfall-games.ndjson", "application/x-ndjson")

@@ -52,7 +52,7 @@ def game(request: HttpRequest, match_id: int) -> JsonObject:
 
 @endpoint(parameters.Before)
 def players(request: HttpRequest, limit: int, before: int | None) -> JsonObject:
-    rows = Player.objects.filter(closed_at=None).order_by("-pk")
+    rows = Player.objects.listed().order_by("-pk")
     page = page_of(rows.filter(pk__lt=before) if before else rows, 1, limit)
     results = [player_json(request, player) for player in page.items]
     return listing(request, results, before=page.items[-1].pk if page.has_next else None)

@@ -18,7 +18,7 @@ from blockfall.models import Player
 def play(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return redirect_to_login(reverse("blockfall:lobby"))
-    player = Player.objects.for_user(request.user)
+    player = Player.objects.for_user(request.user, publish=False)
     strength = request.POST.get("strength") or seating.last_strength(player)
     if strength not in STRENGTHS:
         messages.error(request, _("Choose one of the computer's strengths."))

@@ -36,7 +36,7 @@ def save(request: HttpRequest) -> HttpResponse:
         changes = msgspec.json.decode(request.body, type=Change)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         return JsonResponse({"error": str(error)}, status=400)
-    change_controls(Player.objects.for_user(request.user), changes)
+    change_controls(Player.objects.for_user(request.user, publish=False), changes)
     return HttpResponse(status=204)
 
 

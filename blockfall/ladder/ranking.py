@@ -7,7 +7,7 @@ from blockfall.models import Player
 
 
 def _eligible() -> QuerySet[Player]:
-    members = Player.objects.filter(kind=Player.Kind.MEMBER, is_cheat=False, closed_at=None)
+    members = Player.objects.listed().filter(kind=Player.Kind.MEMBER, is_cheat=False)
     return members.order_by("-rating", "pk")
 
 

@@ -17,7 +17,8 @@ PAGE_SIZE = 50
 @never_cache
 @login_required
 def blocked_players(request: HttpRequest) -> HttpResponse:
-    found = Player.objects.for_user(request.user).blocks.select_related("blocked").order_by("-pk")
+    player = Player.objects.for_user(request.user, publish=False)
+    found = player.blocks.select_related("blocked").order_by("-pk")
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "blockfall/lobby/blocks.html", {"page": page})
 
@@ -39,8 +40,8 @@ def unblock(request: HttpRequest, player_id: int) -> HttpResponse:
 
 
 def _both(request: HttpRequest, other_id: int) -> tuple[Player, Player]:
-    player = Player.objects.for_user(request.user)
-    others = Player.objects.exclude(pk=player.pk).exclude(kind=Player.Kind.COMPUTER)
+    player = Player.objects.for_user(request.user, publish=False)
+    others = Player.objects.public().exclude(pk=player.pk).exclude(kind=Player.Kind.COMPUTER)
     return player, get_object_or_404(others, pk=other_id)
 
 

@@ -41,7 +41,8 @@ def wait_for(player: Player) -> Wait | None:
     against_computer = Seat.objects.filter(
         match=OuterRef("match"), player__kind=Player.Kind.COMPUTER
     )
-    seats = Seat.objects.filter(~Exists(against_computer), player=player).select_related("match")
+    agreed_to = Seat.objects.filter(~Exists(against_computer), player=player, match__agreed=True)
+    seats = agreed_to.select_related("match")
     missed = [
         ended_at
         for seat in seats.order_by("-match_id")[:LATEST_MATCHES]

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from blockfall import bus, clock, metrics
 from blockfall.conf import config
-from blockfall.lobby import no_shows
+from blockfall.lobby import no_shows, opponents
 from blockfall.matches import eligibility
 from blockfall.matches.eligibility import CannotPlayError
 from blockfall.matches.making import make_match
@@ -51,7 +51,7 @@ def seek(player: Player, socket: str, *, rated: bool) -> None:
 
 
 def challenge(player: Player, socket: str, name: str, *, rated: bool) -> Match | None:
-    opponent = Player.objects.named(name.strip()).filter(closed_at=None).first()
+    opponent = opponents.find(name.strip(), asked_by=player)
     if opponent is None:
         raise RefusedError(Refusal.NO_SUCH_PLAYER, _("No member has that name."))
     return propose(player, socket, Terms(rated=rated, source=Match.Source.CHALLENGE), opponent)
@@ -82,6 +82,7 @@ def place(offer: Offer) -> Match | None:
         if theirs := crossing.first():
             return accept(player, theirs.pk)
 
+    player.publish()
     offer.leased_until = clock.now() + LEASE
     earlier = Offer.objects.filter(player=player)
     if (held := earlier.open().first()) and held.terms == offer.terms:

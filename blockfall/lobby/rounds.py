@@ -18,6 +18,7 @@ from blockfall.live import load
 from blockfall.live.database import ROUNDS
 from blockfall.lobby import offers
 from blockfall.lobby.lists import PARTS, read_lists
+from blockfall.lobby.presence import Register
 from blockfall.lobby.upkeep import tend
 from blockfall.models import Offer, Player
 from blockfall.protocol.lobby import Board, State
@@ -71,6 +72,8 @@ class Lobby:
         self._lists_read_at = 0.0
         self._has_news = False
         self._rounds: asyncio.Task[None] | None = None
+        self._register = Register()
+        self._emptying: asyncio.Task[None] | None = None
 
     def enter(self, page: Page) -> None:
         self.pages[page.token], self._entered_at[page.token] = page, clock.now_ms()
@@ -85,6 +88,7 @@ class Lobby:
         if self._rounds and not self.pages:
             self._rounds.cancel()
             self._rounds, self._lists = None, {}
+            self._emptying = asyncio.create_task(self._empty_register(), context=Context())
             for topic in (bus.MATCHES, offers.TOPIC):
                 bus.unsubscribe(topic, self._take_notice)
 
@@ -113,6 +117,16 @@ class Lobby:
                 async with asyncio.timeout(ROUND_SECONDS - REST_SECONDS):
                     await self._due.wait()
 
+    async def _update_register(self) -> None:
+        here = {page.player.pk for page in self.pages.values() if page.player}
+        if self._register.is_due(here):
+            await ROUNDS.run(self._register.write, here)
+
+    async def _empty_register(self) -> None:
+        # Behind any write that is under way. If it fails, the lease runs out.
+        with suppress(Error):
+            await ROUNDS.run(self._register.write, set())
+
     async def _round(self) -> None:
         pages = list(self.pages.values())
         age = time.monotonic() - self._lists_read_at
@@ -130,6 +144,8 @@ class Lobby:
                 found = survey.found_for(player_id, page.token)
                 unasked = survey.unasked_for(player_id, since=self._entered_at[page.token])
                 page.show_state(state, found or unasked)
+
+        await self._update_register()
 
         watchers = [page for page in pages if page.is_watching]
         editions = {page.edition for page in watchers}

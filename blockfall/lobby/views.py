@@ -52,7 +52,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"is_lobby": True, "stacks": (ATTACKER, DEFENDER)}
     seeks = survey.seeks
     if request.user.is_authenticated:
-        player = Player.objects.for_user(request.user)
+        player = Player.objects.for_user(request.user, publish=False)
         state = survey.state_for(player.pk, socket="")
         context |= {"member": player, "state": state, "wait": no_shows.wait_for(player)}
         seeks = [seek for seek in seeks if seek.pk not in state.hidden]

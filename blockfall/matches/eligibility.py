@@ -33,6 +33,8 @@ def check_player(player: Player, terms: Terms) -> None:
     """Raise `CannotPlayError` unless the player could begin such a game now."""
     if reason := why_barred(player, terms):
         raise CannotPlayError(player, reason)
+    if player.is_deactivated:
+        raise CannotPlayError(player, _("This account is deactivated."))
     if Seat.objects.filter(player=player, engaged=True).exists():
         raise CannotPlayError(player, _("This account is in a game already."))
 
@@ -47,5 +49,5 @@ def check_opponent(player: Player, opponent: Player, terms: Terms) -> None:
     if player.pk in blockers:
         raise CannotMeetError(player, _("You have blocked this player."))
     # One answer for all of these, which are the opponent's own business.
-    if blockers or why_barred(opponent, terms):
+    if blockers or why_barred(opponent, terms) or opponent.is_deactivated:
         raise CannotMeetError(player, _("This player is not available for that game."))

@@ -55,6 +55,7 @@ def make_match(
         commitment=seed.commitment,
         rated=terms.rated,
         source=terms.source,
+        agreed=terms.agreed,
         rematch_of_id=terms.rematch_of_id,
         created_at=clock.from_ms(now),
         due_at=clock.from_ms(now + READY_MS),
@@ -64,6 +65,7 @@ def make_match(
         for number, player in enumerate(players)
     )
     for player in players:
+        player.publish()
         bus.publish_on_commit(bus.player_topic(player.pk), {"kind": "match", "match": match.pk})
     bus.publish_on_commit(bus.MATCHES, {"kind": "made", "match": match.pk})
     logger.info("Match %d made for players %d and %d", match.pk, first.pk, second.pk)

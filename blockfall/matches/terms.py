@@ -10,6 +10,8 @@ class Terms:
     rated: bool
     source: Match.Source = Match.Source.CODE
     rematch_of_id: int | None = None
+    # Whether both players asked for it. If not, it costs them nothing unless it starts.
+    agreed: bool = True
 
     @classmethod
     def for_rematch(cls, match: Match) -> "Terms":

@@ -8,6 +8,7 @@ from blockfall.models.match import Match
 from blockfall.models.notice import Notice
 from blockfall.models.offer import Offer
 from blockfall.models.player import Player
+from blockfall.models.presence import LobbyProcess, Presence
 from blockfall.models.rating_change import RatingChange
 from blockfall.models.report import Report
 from blockfall.models.seat import Seat
@@ -22,6 +23,7 @@ __all__ = [
     "Computer",
     "Heartbeat",
     "Hold",
+    "LobbyProcess",
     "LogEntry",
     "Match",
     "Notice",
@@ -29,6 +31,7 @@ __all__ = [
     "Outage",
     "Overview",
     "Player",
+    "Presence",
     "RatingChange",
     "RatingRebuild",
     "Report",

@@ -58,6 +58,8 @@ class Match(models.Model):
     source = models.CharField(
         _("source"), max_length=16, choices=Source, blank=True, default="", db_default=""
     )
+    # False if the players were seated without being asked. Then it is rated only if it starts.
+    agreed = models.BooleanField(_("agreed to"), default=True, db_default=True)
     annulled = models.BooleanField(_("annulled"), default=False)
     rematch_of = models.OneToOneField(
         "self",

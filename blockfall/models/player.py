@@ -2,9 +2,10 @@ import secrets
 import unicodedata
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.conf import settings
+from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.db import IntegrityError, models, transaction
@@ -22,25 +23,33 @@ NAME_LENGTH = 150
 
 
 class PlayerManager(models.Manager["Player"]):
-    def for_user(self, user: AbstractBaseUser | AnonymousUser) -> "Player":
-        """A signed-in user's player, made on first sight."""
+    def for_user(self, user: AbstractBaseUser | AnonymousUser, *, publish: bool = True) -> "Player":
+        """A signed-in user's player, made on first sight. Pages pass `publish=False`."""
         if user.pk is None:
             raise ValueError("A visitor has no player.")
         try:
-            return self.get(user_id=user.pk)
+            player = self.get(user_id=user.pk)
         except Player.DoesNotExist:
-            name = _addressable(import_string(config().PLAYER_NAME)(user))
-        if not Hold.objects.on(name).exists():
-            with suppress(IntegrityError), transaction.atomic():
-                return self.create(user_id=user.pk, name=name)
-        # Either the name cannot be had or a parallel request has just made this player.
-        suffix = f"-{secrets.token_hex(3)}"
-        name = name[: NAME_LENGTH - len(suffix)] + suffix
-        return self.get_or_create(user_id=user.pk, defaults={"name": name})[0]
+            player = self._make(user, is_public=publish)
+        if publish:
+            player.publish()
+        return player
 
     def signed_in(self, user: AbstractBaseUser | AnonymousUser) -> "Player | None":
-        """As `for_user`, but None for a visitor."""
-        return self.for_user(user) if user.is_authenticated else None
+        """The player of whoever is looking, not published by that; None for a visitor."""
+        return self.for_user(user, publish=False) if user.is_authenticated else None
+
+    def public(self) -> "models.QuerySet[Player]":
+        """Those whom anybody may know of."""
+        return self.filter(is_public=True)
+
+    def listed(self) -> "models.QuerySet[Player]":
+        """Those who belong in a list: public, not closed, and their user not deactivated."""
+        players, users = self.public().filter(closed_at=None), get_user_model()
+        if not has_active_column():
+            return players
+        inactive = users._base_manager.filter(pk=models.OuterRef("user_id"), is_active=False)
+        return players.filter(~models.Exists(inactive))
 
     def named(self, name: str) -> "models.QuerySet[Player]":
         """The player with this name in any case, found through the index."""
@@ -52,6 +61,31 @@ class PlayerManager(models.Manager["Player"]):
         """Lock these players until the transaction ends, in one order so as never to deadlock."""
         locked = self.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk")
         return {player.pk: player for player in locked}
+
+    def _make(self, user: Any, *, is_public: bool) -> "Player":
+        name = name_of(user)
+        fields = {"given_name": name, "is_public": is_public}
+        if not Hold.objects.on(name).exists():
+            with suppress(IntegrityError), transaction.atomic():
+                return self.create(user_id=user.pk, name=name, **fields)
+        # Either the name cannot be had or a parallel request has just made this player.
+        return self.get_or_create(user_id=user.pk, defaults={"name": suffixed(name), **fields})[0]
+
+
+def name_of(user: AbstractBaseUser) -> str:
+    """The name that the site gives this user."""
+    return _addressable(str(import_string(config().PLAYER_NAME)(user)))
+
+
+def suffixed(name: str) -> str:
+    """For a name that is taken."""
+    suffix = f"-{secrets.token_hex(3)}"
+    return name[: NAME_LENGTH - len(suffix)] + suffix
+
+
+def has_active_column() -> bool:
+    """A site's user model may compute `is_active`, or do without."""
+    return any(field.name == "is_active" for field in get_user_model()._meta.fields)
 
 
 def is_addressable(name: str) -> bool:
@@ -82,6 +116,10 @@ class Player(models.Model):
         verbose_name=_("user"),
     )
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    # What `PLAYER_NAME` last said. A rename stands until that changes. Empty in 0.1.0's rows.
+    given_name = models.CharField(max_length=NAME_LENGTH, default="", db_default="", editable=False)
+    # False until the player first offers a game or is seated in one.
+    is_public = models.BooleanField(_("public"), default=True, db_default=True)
     kind = models.CharField(_("kind"), max_length=8, choices=Kind, default=Kind.MEMBER)
     joined_at = models.DateTimeField(_("joined"), default=clock.now)
     closed_at = models.DateTimeField(_("closed"), null=True, blank=True)
@@ -119,6 +157,16 @@ class Player(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("blockfall:player", args=[self.name])
+
+    def publish(self) -> None:
+        if not self.is_public:
+            self.is_public = True
+            self.save(update_fields=["is_public"])
+
+    @property
+    def is_deactivated(self) -> bool:
+        """Reads the user."""
+        return self.user is not None and not self.user.is_active
 
     @property
     def is_member(self) -> bool:

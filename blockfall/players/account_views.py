@@ -55,7 +55,7 @@ class ClosingForm(forms.Form):
 @csrf_protect
 @login_required
 def close(request: HttpRequest) -> HttpResponse:
-    user, player = request.user, Player.objects.for_user(request.user)
+    user, player = request.user, Player.objects.for_user(request.user, publish=False)
     assert isinstance(user, AbstractBaseUser)
     if player.closed_at:
         return redirect("blockfall:account_closed")

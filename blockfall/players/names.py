@@ -10,6 +10,6 @@ MOST_FOUND = 20
 
 def starting_with(start: str) -> list[Player]:
     """Reads the index of names onward from `start`, where LIKE would read the whole table."""
-    players = Player.objects.filter(closed_at=None).alias(folded=Lower("name"))
+    players = Player.objects.listed().alias(folded=Lower("name"))
     onward = players.filter(folded__gte=Lower(Value(start))).order_by("folded")[:MOST_FOUND]
     return [player for player in onward if player.name.lower().startswith(start.lower())]

@@ -27,7 +27,7 @@ CHART_POINTS = 100
 @never_cache
 @login_required
 def me(request: HttpRequest) -> HttpResponse:
-    return redirect(Player.objects.for_user(request.user))
+    return redirect(Player.objects.for_user(request.user, publish=False))
 
 
 @require_safe

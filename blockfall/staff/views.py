@@ -54,7 +54,7 @@ class ReportForm(forms.Form):
 @csrf_protect
 def report(request: HttpRequest, match_id: int) -> HttpResponse:
     match = get_object_or_404(Match, pk=match_id)
-    reporter = Player.objects.for_user(request.user)
+    reporter = Player.objects.for_user(request.user, publish=False)
     players = [seat.player for seat in match.seats.select_related("player")]
     others = [player for player in players if player != reporter]
     form, status = ReportForm(request.POST if request.method == "POST" else None, others), 200

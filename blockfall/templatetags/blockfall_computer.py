@@ -19,5 +19,5 @@ def computer_offer(context: RequestContext) -> dict[str, Any] | None:
         return None
     user, chosen = context.request.user, seating.FIRST_STRENGTH
     if user.is_authenticated:
-        chosen = seating.last_strength(Player.objects.for_user(user))
+        chosen = seating.last_strength(Player.objects.for_user(user, publish=False))
     return {"strengths": STRENGTH_LABELS, "chosen": chosen, "notice": seating.why_unavailable()}

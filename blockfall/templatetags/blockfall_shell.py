@@ -32,7 +32,7 @@ def capture(parser: Parser, token: Token) -> CaptureNode:
 @register.simple_tag(takes_context=True)
 def own_player(context: RequestContext) -> Player:
     """The signed-in member's player, whose name need not be their user's."""
-    return Player.objects.for_user(context.request.user)
+    return Player.objects.for_user(context.request.user, publish=False)
 
 
 @register.simple_tag(takes_context=True)

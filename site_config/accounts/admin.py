@@ -50,7 +50,7 @@ class AccountForm(UserChangeForm):  # type: ignore[type-arg]
         name: str = self.cleaned_data["username"]
         if name != self.instance.username:
             try:
-                renaming.check(Player.objects.for_user(self.instance), name)
+                renaming.check(Player.objects.for_user(self.instance, publish=False), name)
             except renaming.RenameError as error:
                 raise forms.ValidationError(str(error)) from None
         return name
@@ -89,7 +89,7 @@ class AccountAdmin(ListedLookupsAdmin, UserAdmin):  # type: ignore[type-arg]
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         if change and "username" in form.changed_data:
-            player, reason = Player.objects.for_user(obj), _("Corrected by staff.")
+            player, reason = Player.objects.for_user(obj, publish=False), _("Corrected by staff.")
             renaming.rename(player, obj.username, actor_id=request.user.pk, reason=str(reason))
         super().save_model(request, obj, form, change)
 

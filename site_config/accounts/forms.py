@@ -35,7 +35,7 @@ class SignupForm(allauth.SignupForm):
 
 class AddEmailForm(allauth.AddEmailForm):
     def clean_email(self) -> str:
-        return _unless_held(super().clean_email(), Player.objects.for_user(self.user))
+        return _unless_held(super().clean_email(), Player.objects.signed_in(self.user))
 
 
 class ResetPasswordForm(allauth.ResetPasswordForm):

@@ -1,0 +1,138 @@
+"""What a site's own code calls. Each function takes the site's own users. See docs/hosting.md.
+
+A player is public once they have offered a game or been seated in one. Nothing here but
+`start_match` publishes anybody. Link to a profile only if `player.is_public`.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from django.contrib.auth.base_user import AbstractBaseUser
+
+from blockfall.ladder import ranking
+from blockfall.lobby import opponents, presence
+from blockfall.matches import lists, making
+from blockfall.matches.eligibility import CannotPlayError
+from blockfall.matches.results import SCORES
+from blockfall.matches.terms import Terms
+from blockfall.models import Match, Player
+from blockfall.models.player import name_of
+from blockfall.players import figures, renaming
+from blockfall.players.figures import Tally
+from blockfall.players.renaming import RenameError
+
+__all__ = [
+    "CannotPlayError",
+    "RenameError",
+    "Result",
+    "Standing",
+    "Tally",
+    "Terms",
+    "challenge_name",
+    "is_here",
+    "player_for",
+    "players_for",
+    "rename",
+    "results_of",
+    "standing_of",
+    "start_match",
+    "top_players",
+]
+
+_OUTCOMES = {score: outcome for outcome, score in SCORES.items()}
+
+
+class Standing(NamedTuple):
+    rating: int
+    is_provisional: bool
+    rank: int | None
+    tally: Tally
+
+
+class Result(NamedTuple):
+    match: Match
+    opponent: Player
+    outcome: str  # "win", "draw" or "loss"
+    rating_change: int | None
+    ended_at: datetime | None
+
+
+def player_for(user: AbstractBaseUser) -> Player:
+    """The user's player, stored on first use but not published."""
+    return Player.objects.for_user(user, publish=False)
+
+
+def players_for(users: Iterable[AbstractBaseUser]) -> list[Player]:
+    """The users' players in the same order, for showing: one query, and nothing is written.
+
+    A user with no player gets an unsaved one (`pk` is None) with the starting rating. So does one
+    who has closed theirs, whose games must not be traced to them; its `closed_at` is set.
+    """
+    users = list(users)
+    found = Player.objects.filter(user_id__in=[user.pk for user in users])
+    stored = {player.user_id: player for player in found}
+    return [_to_show(user, stored.get(user.pk)) for user in users]
+
+
+def challenge_name(user: AbstractBaseUser) -> str:
+    """What a Challenge button sends as `name`. It works for any user, and makes no query."""
+    return opponents.reference_to(user)
+
+
+def standing_of(user: AbstractBaseUser) -> Standing:
+    """The rating, the place on the leaderboard, and the wins, draws and losses of all games."""
+    [player] = players_for([user])
+    tally = figures.tallies(player)["all"] if player.pk else Tally()
+    return Standing(round(player.rating), player.is_provisional, ranking.rank_of(player), tally)
+
+
+def results_of(user: AbstractBaseUser, limit: int = 20, *, before: int = 0) -> list[Result]:
+    """The games that count, newest first. `before` is a match's id, for the next page."""
+    [player] = players_for([user])
+    if player.pk is None:
+        return []
+    ids = lists.match_ids(player=player, before=before or None)
+    ids = ids.filter(score__isnull=False, match__annulled=False)
+    return [_result(match, player) for match in lists.with_seats(list(ids[:limit]))]
+
+
+def top_players(limit: int = 10) -> list[Player]:
+    """The head of the leaderboard, each with its `user`."""
+    return list(ranking.settled().select_related("user")[:limit])
+
+
+def start_match(user: AbstractBaseUser, other: AbstractBaseUser, *, rated: bool) -> Match:
+    """Seat both and call them, or raise `CannotPlayError`.
+
+    Neither has agreed to it, so unless both press Ready it ends unrated, and earns nobody a wait.
+    """
+    terms = Terms(rated=rated, agreed=False)
+    return making.make_match(player_for(user), player_for(other), terms)
+
+
+def is_here(user: AbstractBaseUser) -> bool:
+    """Whether the user has a page open on which a call would reach them, or is in a game."""
+    return user.pk is not None and presence.players().filter(user_id=user.pk).exists()
+
+
+def rename(user: AbstractBaseUser, name: str) -> None:
+    """Give the user's player this name, or raise `RenameError`. Old links lead to the new one."""
+    renaming.rename(player_for(user), name)
+
+
+def _to_show(user: AbstractBaseUser, player: Player | None) -> Player:
+    if player is None or player.closed_at:
+        closed_at = player.closed_at if player else None
+        player = Player(name=name_of(user), is_public=False, closed_at=closed_at)
+    # By the field, since assigning would also hang an unsaved player on the site's user.
+    player.user_id = user.pk
+    Player.user.field.set_cached_value(player, user)
+    return player
+
+
+def _result(match: Match, player: Player) -> Result:
+    own, other = lists.own_and_other(match, player)
+    change = getattr(own, "rating_change", None)
+    points = round(change.after) - round(change.before) if change else None
+    return Result(match, other.player, _OUTCOMES[own.score or 0], points, match.ended_at)
