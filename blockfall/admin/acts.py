@@ -67,11 +67,6 @@ def buttons(request: HttpRequest, obj: Model, acts: tuple[Act, ...]) -> list[dic
 class ActingAdmin(ReadOnlyAdmin):
     acts: tuple[Act, ...] = ()
 
-    def __init__(self, model: type[Model], admin_site: admin.AdminSite) -> None:
-        super().__init__(model, admin_site)
-        own = [self._offer_on_lists(act) for act in self.acts if act.is_for_lists]
-        self.actions = [*own, *(self.actions or ())]
-
     def get_urls(self) -> list[URLPattern]:
         own = [
             path(
@@ -85,15 +80,23 @@ class ActingAdmin(ReadOnlyAdmin):
         ]
         return [*own, *super().get_urls()]
 
-    def _offer_on_lists(self, act: Act) -> Callable[..., HttpResponse | None]:
-        """An ordinary admin action, with the method by which the admin asks for its permission."""
+    def get_actions(self, request: HttpRequest, action_location: Any = None) -> dict[str, Any]:
+        where = [action_location] if action_location else []  # Django passes one from 6.1 on.
+        own = {
+            act.name: action
+            for act in self.acts
+            if act.is_for_lists
+            and request.user.has_perm(act.permission)
+            and (action := self.get_action(self._as_action(act), *where))
+        }
+        return own | super().get_actions(request, *where)
 
-        @admin.action(description=act.label, permissions=[act.name])
+    def _as_action(self, act: Act) -> Callable[..., HttpResponse | None]:
+        @admin.action(description=act.label)
         def ask(page: Any, request: HttpRequest, chosen: QuerySet[Any]) -> HttpResponse | None:
             return self._ask(request, chosen, act)
 
         ask.__name__ = act.name
-        setattr(self, f"has_{act.name}_permission", lambda r: r.user.has_perm(act.permission))
         return ask
 
     def page_context(self, request: HttpRequest, obj: Any) -> dict[str, Any]:
