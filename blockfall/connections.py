@@ -11,7 +11,7 @@ from blockfall.deadlines import Connection
 
 # A web process keeps two connections: one for its heartbeat, and one to store moves.
 SMALLEST_POOL = 3
-POOL = {
+POOL: dict[str, Any] = {
     "min_size": 2,
     "max_size": 20,
     "timeout": 5,
