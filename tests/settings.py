@@ -8,7 +8,10 @@ from tests.support.deprecations import forbid_deprecations
 
 forbid_deprecations()
 BLOCKFALL["CLOCK"] = "tests.support.clock.now_ms"
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# The slow one only for passwords that a test has hashed with it.
+PASSWORD_HASHERS = [
+    f"django.contrib.auth.hashers.{name}PasswordHasher" for name in ("MD5", "PBKDF2")
+]
 
 # Files are served from where they lie; tests/packaging covers the collected ones.
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}

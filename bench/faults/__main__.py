@@ -10,6 +10,7 @@ import sys
 
 from bench.cluster import cluster
 from tests.support.clock import FILE_VARIABLE
+from tests.support.programs import ROOT
 
 
 def main():
@@ -18,10 +19,17 @@ def main():
     parser.add_argument("--games", type=int, default=24, help="how many at once")
     parser.add_argument("--rounds", type=int, default=3, help="of all the faults")
     parser.add_argument("--short", action="store_true", help="one round, on an injected clock")
+    parser.add_argument("--tabs", type=int, default=1000, help="open lobby tabs")
+    parser.add_argument("--rush", type=int, default=200, help="of them who seek at once")
+    parser.add_argument("--webs", type=int, help="web processes")
+    parser.add_argument("--only", nargs="+", metavar="FAULT", help="by their names in run.py")
+    parser.add_argument("--checkout", default=ROOT, help="run the site from another release")
     options = parser.parse_args()
 
-    variables = {FILE_VARIABLE: "{folder}/clock"}
-    with cluster("tests.settings", fsync=not options.short, **variables) as site:
+    variables = {FILE_VARIABLE: "{folder}/clock", "BLOCKFALL_SOCKETS_AN_ADDRESS": "100000"}
+    with cluster(
+        "tests.settings", fsync=not options.short, root=options.checkout, **variables
+    ) as site:
         from bench.faults.run import FaultRun
 
         logging.disable(logging.WARNING)  # This process loses Redis and the database too.

@@ -5,23 +5,24 @@ from collections import Counter
 from blockfall import clock
 from blockfall.matches.records import record_of
 from blockfall.matches.uptime import RETURN_MS
-from blockfall.models import LogEntry, Match, Outage, Seat
+from blockfall.models import LogEntry, Match, Outage, Report, Seat
 from blockfall.record.verifying import Invalid, verify
 from blockfall.record.writing import event_json
-from blockfall.rules.events import CalledOff, Drop, Outcome, Place, Reason
+from blockfall.rules.events import CalledOff, Outcome, Place, Reason
 
 
-def outage_seconds():
-    return [round((o.ended_at - o.began_at).total_seconds(), 1) for o in Outage.objects.all()]
+def outages():
+    return {(clock.to_ms(o.began_at), clock.to_ms(o.ended_at)) for o in Outage.objects.all()}
 
 
-def broken_promises(tables, deployment):
+def broken_promises(tables, deployment, outages):
     logs = {match: LogEntry.objects.read(match.pk) for match in Match.objects.all()}
-    outages = [(clock.to_ms(o.began_at), clock.to_ms(o.ended_at)) for o in Outage.objects.all()]
     for match, log in logs.items():
         for problem in _problems_of(match, log, outages):
             yield f"Match {match.pk}: {problem}"
     yield from _problems_with_what_was_heard(tables, {m.pk: log for m, log in logs.items()})
+    if flags := Report.objects.filter(kind=Report.Kind.PACE).count():
+        yield f"{flags} honest players were flagged for their pace"
     if stuck := Seat.objects.filter(engaged=True).count():
         yield f"{stuck} members are stuck in a match"
     rebuild = deployment.manage("rebuild_ratings", "--check", check=False)
@@ -44,8 +45,6 @@ def _problems_of(match, log, outages):
         yield "is void, though the site was up"
     if match.reason == Reason.FORFEIT:
         yield "was forfeited, though both players press Ready as soon as they can"
-    if any(isinstance(e, Drop) and was_down(clock.to_ms(match.started_at) + e.t) for e in log):
-        yield "a piece was dropped while the site was down"
 
 
 def _problems_with_what_was_heard(tables, logs):

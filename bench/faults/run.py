@@ -3,7 +3,7 @@
 import threading
 import time
 import uuid
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import contextmanager
 from random import Random
 
@@ -11,16 +11,21 @@ from django.db import connection
 
 from bench.faults import audit
 from bench.faults.tables import Table
+from bench.faults.visitors import Visitors
+from blockfall.matches import uptime
 from blockfall.models import Match
 from blockfall.rules.events import Reason
 from blockfall.schedule import BEAT_SCHEDULE
 from site_config.celery import app as celery
 from tests.support.clock import shared_clock
 from tests.support.matches import new_match, start
+from tests.support.stalls import harm_done_by
 from tests.support.waiting import wait_for
 
 SKEW_MS = 200
+STEP_MS = 120_000
 PATIENCE_SECONDS = 180
+RECOVERY_SECONDS = 45
 
 
 class FaultRun:
@@ -29,7 +34,8 @@ class FaultRun:
         self.broken = []
         self.closing = threading.Event()
         deployment = site.deployment
-        skews = (0, SKEW_MS) if options.short else (0, SKEW_MS, 0)
+        self.figures, self.outages = defaultdict(list), set()
+        skews = (0, SKEW_MS, 0)[: options.webs or (2 if options.short else 3)]
         self.webs = [deployment.web(skew_ms=skew, wait=False) for skew in skews]
         self.celery = [deployment.worker(), deployment.beat()]
         for web in self.webs:
@@ -38,9 +44,22 @@ class FaultRun:
             Table(f"{options.seed} {number}", self.webs, self.closing)
             for number in range(options.games)
         ]
+        self.visitors = Visitors(options.tabs, self.webs, deployment.folder)
 
     def run(self):
         began = time.monotonic()
+        try:
+            self.play_through_faults()
+        except TimeoutError as error:
+            self.broken.append(f"The site did not recover: {error}")
+        else:
+            self.broken += audit.broken_promises(self.tables, self.site.deployment, self.outages)
+        finally:
+            self.visitors.leave()
+        return self.report(time.monotonic() - began)
+
+    def play_through_faults(self):
+        wait_for(self.visitors.are_all_connected, PATIENCE_SECONDS)
         for table in self.tables:
             table.start()
         self.see_every_player_move()
@@ -52,6 +71,15 @@ class FaultRun:
             self.restart_postgres,
             self.kill_all_web_processes_briefly,
             self.kill_all_web_processes_past_a_deadline,
+            self.rush_to_play,
+            self.rush_to_log_in,
+            self.stall_a_web_process,
+            self.stall_the_log,
+            self.silence_postgres,
+            self.step_the_clock,
+        ]
+        faults = [
+            each for each in faults if each.__name__ in (self.options.only or [each.__name__])
         ]
         for _ in range(1 if self.options.short else self.options.rounds):
             for fault in faults:
@@ -59,8 +87,6 @@ class FaultRun:
             self.rng.shuffle(faults)
         self.closing.set()
         wait_for(lambda: not any(table.is_alive() for table in self.tables), PATIENCE_SECONDS)
-        self.broken += audit.broken_promises(self.tables, self.site.deployment)
-        return self.report(time.monotonic() - began)
 
     def survive(self, fault):
         print(f"{time.strftime('%T')} {fault.__name__.replace('_', ' ')}", flush=True)
@@ -68,12 +94,20 @@ class FaultRun:
         voids = tables_games.filter(reason=Reason.VOID)
         before = voids.count()
         wait_for(lambda: all(all(table.is_at_home) for table in self.tables), PATIENCE_SECONDS)
+        harm_before = self.harm()
         fault()
         self.see_every_player_move()
-        if fault != self.kill_all_web_processes_past_a_deadline and voids.count() > before:
+        self.outages |= audit.outages()
+        may_void = (self.kill_all_web_processes_past_a_deadline, self.step_the_clock)
+        if fault not in may_void and voids.count() > before:
             self.broken.append(f"{fault.__name__} cost {voids.count() - before} games")
+        for what, count in (self.harm() - harm_before).items():
+            self.broken.append(f"{fault.__name__}: {what}, {count} times")
 
-    def see_every_player_move(self):
+    def harm(self):
+        return sum((Counter(table.harm) for table in self.tables), Counter())
+
+    def see_every_player_move(self, patience=PATIENCE_SECONDS):
         pieces = 2 if self.options.short else self.rng.randrange(4, 12)
         goals = [[count + pieces for count in table.acknowledged] for table in self.tables]
 
@@ -86,7 +120,7 @@ class FaultRun:
                 for seat in (0, 1)
             )
 
-        wait_for(all_have_moved, PATIENCE_SECONDS)
+        wait_for(all_have_moved, patience, what="every player to move")
 
     @contextmanager
     def downtime(self, seconds):
@@ -151,9 +185,62 @@ class FaultRun:
         with self.downtime(seconds) as stay_down:
             for web in self.webs:
                 web.kill()
+            down_at = time.monotonic()
             stay_down()
             for web in [web.start(wait=False) for web in self.webs]:
                 web.wait_until_ready()
+        up_at = time.monotonic()
+        wait_for(lambda: all(min(t.connected_at) > down_at for t in self.tables), PATIENCE_SECONDS)
+        back_at = max(max(table.connected_at) for table in self.tables)
+        self.figures["last_player_back_s"].append(round(max(back_at - up_at, 0), 1))
+
+    def rush_to_play(self):
+        result = self.visitors.rush_to_play(self.options.rush)
+        self.figures["rushes"].append(result)
+        if others := result["endings"].keys() - {"resignation"}:
+            self.broken.append(f"The rush had games that ended by {', '.join(others)}")
+
+    def rush_to_log_in(self):
+        if kept_out := self.visitors.rush_to_log_in():
+            self.broken.append(f"{kept_out} right passwords did not get in")
+
+    def stall_a_web_process(self):
+        for seconds in self._stall_lengths():
+            self._stall("a web process", self.webs[0].stalled(), seconds)
+
+    def stall_the_log(self):
+        for seconds in self._stall_lengths():
+            self._stall("the log", self.site.postgres.log_locked(), seconds)
+
+    def silence_postgres(self):
+        self._stall("silent connections", self._silence_until_all_have_moved(), 2.5)
+
+    @contextmanager
+    def _silence_until_all_have_moved(self):
+        with self.site.postgres.silenced():
+            began = time.monotonic()
+            yield
+            self.see_every_player_move(patience=RECOVERY_SECONDS)
+            self.figures["silence_outlived_s"].append(round(time.monotonic() - began, 1))
+        connection.close()
+
+    def _stall_lengths(self):
+        return (1, 2.5, 25) if self.options.short else (1, 2.5, self.rng.uniform(3, 25), 25)
+
+    def _stall(self, what, stall, seconds):
+        harm = harm_done_by(stall, seconds, [self.webs[0], self.webs[-1]])
+        self.broken += [f"A stall of {what} for {seconds:.1f} s: {each}" for each in harm]
+        self.see_every_player_move()
+
+    def step_the_clock(self):
+        """Ahead, which this clock cannot tell from an outage, and back."""
+        shared_clock().advance(STEP_MS, outage=True)
+        self.see_every_player_move()
+        self.outages |= audit.outages()
+        shared_clock().advance(-STEP_MS, outage=True)
+        deserted = start(new_match(), ago_ms=65_000)
+        wait_for(Match.objects.finished().filter(pk=deserted.pk).exists, RECOVERY_SECONDS)
+        wait_for(lambda: not uptime.is_ahead(), RECOVERY_SECONDS)
 
     def report(self, seconds):
         refusals = sum((seat for table in self.tables for seat in table.refusals), Counter())
@@ -164,6 +251,7 @@ class FaultRun:
             "acknowledged": sum(sum(table.acknowledged) for table in self.tables),
             "connections": sum(sum(table.connections) for table in self.tables),
             "refusals": refusals,
-            "outages": audit.outage_seconds(),
+            "outages": [round((ended - began) / 1000, 1) for began, ended in sorted(self.outages)],
+            **self.figures,
             "broken": self.broken,
         }

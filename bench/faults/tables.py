@@ -11,7 +11,6 @@ from random import Random
 from django.db import Error, connection, transaction
 from websockets.exceptions import WebSocketException
 
-from blockfall import clock
 from blockfall.matches.making import current_match
 from blockfall.rules.moves import legal_placements
 from blockfall.rules.pieces import cells
@@ -37,6 +36,8 @@ class Table(threading.Thread):
         self.connections = [0, 0]
         self.refusals = [Counter(), Counter()]
         self.is_at_home = [False, False]  # The two seats' homes are different processes.
+        self.connected_at = [0, 0]
+        self.harm = []  # What befell a player, though each moves within a second.
         self.failure = None
 
     def run(self):
@@ -72,7 +73,7 @@ class _Seat:
         self.match_id, self.home = table.match_id, table.webs[web % len(table.webs)]
         self.gives_up_after = self.rng.randrange(20, 70)
         self.is_careless = self.rng.random() < 0.3
-        self.unanswered = None
+        self.unanswered = self.timed_state = None
 
     def play(self):
         webs = self.table.webs
@@ -84,9 +85,10 @@ class _Seat:
             ):
                 socket.expect("state")
                 self.table.connections[self.seat] += 1
+                self.table.connected_at[self.seat] = time.monotonic()
                 self.table.is_at_home[self.seat] = server is self.home
                 if self._play_on(socket):
-                    return
+                    return self._check_ending(socket)
             self.web = webs.index(self.home) if self.home.is_ready() else self.web + 1
             time.sleep(0.2)
 
@@ -107,12 +109,21 @@ class _Seat:
                 moves_at = time.monotonic() + SECONDS_A_PIECE
         return True
 
+    def _check_ending(self, socket):
+        # Each placement takes one key press, and a drop none.
+        if socket.me["keys"] < socket.me["pieces"]:
+            self.table.harm.append("a piece was dropped")
+        if (reason := socket.state["end"]["reason"]) in ("forfeit", "abandoned"):
+            self.table.harm.append(f"a game ended by {reason}")
+
     def _note(self, message):
         if message["type"] == "event":
             event = message["event"]
             self.table.heard.append((self.match_id, message["seq"], event))
             if (event["seat"], event["type"]) == (self.seat, "place"):
                 self.table.acknowledged[self.seat] += 1
+                if self.unanswered and event["seen"] > self.unanswered["seen"]:
+                    self.table.harm.append("garbage rose that its victim was never told of")
                 self.unanswered = None
         elif message["type"] == "error":
             self.table.refusals[self.seat][message["code"]] += 1
@@ -120,13 +131,19 @@ class _Seat:
 
     def _move(self, socket):
         starts_at, me = socket.state["starts_at"], socket.me
-        has_started = starts_at and starts_at <= clock.now_ms()
+        has_started = starts_at and starts_at <= socket.state["now"] + self._since_state(socket)
         if self.table.closing.is_set() or me["pieces"] >= self.gives_up_after:
             socket.send("resign")
         elif has_started and me["out_at"] is None and not self.unanswered:
             self.unanswered = socket.placement(self._choose(socket.stack, me["piece"]))
             self.table.placements[self.seat].add((self.match_id, me["pieces"]))
             socket.send("place", **self.unanswered)
+
+    def _since_state(self, socket):
+        """In milliseconds. Like a page, a seat tells the time by the server's `now`."""
+        if socket.state is not self.timed_state:
+            self.timed_state, self.timed_at = socket.state, time.monotonic()
+        return (time.monotonic() - self.timed_at) * 1000
 
     def _choose(self, stack, piece):
         poses = legal_placements(stack, piece)

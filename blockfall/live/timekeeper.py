@@ -53,6 +53,7 @@ class Timekeeper:
         self._most_pieces = [0, 0]
         self._stands_until = self._excuses_until = 0
         self._told_pause = 0
+        self._clock.paused -= pauses.set_back_by(table.duel, self._clock.now())
         if self._lost_seats() and self._has_run_against_them():
             self._go_back_to(min(self._heard_at[seat] or 0 for seat in self._lost_seats()))
 

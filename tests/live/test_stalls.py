@@ -136,7 +136,8 @@ def test_game_time_and_the_heartbeat_go_on_when_the_clock_is_set_back(webs, cloc
 
     wait_for(lambda: Heartbeat.objects.get(pk=Heartbeat.Part.WEB).at <= app_clock.now())
     wait_for(Match.objects.filter(pk=match.pk, shift_ms__lt=-119_000).exists)
+    players.append(sit(deserted, 0, web=0))
     clock.advance(2000)
-    for socket in (*players, sit(deserted, 0, web=0)):
+    for socket in players:
         assert 2000 <= socket.place()["event"]["t"] < 4000
     assert Match.objects.get(pk=match.pk).shift_ms > -121_000, "Two processes count a step once"

@@ -78,7 +78,7 @@ class PostgresServer(_Server):
             query = "SELECT pid FROM pg_stat_activity WHERE state = 'idle' AND pid = ANY(%s)"
             left = {child.pid: child for child in psutil.Process(self.pid).children()}
             try:
-                # Only when idle: a stopped backend keeps its locks, which a failed-over one does not.
+                # Only when idle: a stopped backend keeps its locks, unlike a failed server.
                 for _ in range(20):
                     for (pid,) in own.execute(query, [list(left)]).fetchall():
                         with suppress(psutil.NoSuchProcess):
