@@ -14,6 +14,7 @@ from blockfall.ladder import ranking
 from blockfall.lobby import opponents, presence
 from blockfall.matches import lists, making
 from blockfall.matches.eligibility import CannotPlayError
+from blockfall.matches.gate import Refusal
 from blockfall.matches.results import SCORES
 from blockfall.matches.terms import Terms
 from blockfall.models import Match, Player
@@ -24,6 +25,7 @@ from blockfall.players.renaming import RenameError
 
 __all__ = [
     "CannotPlayError",
+    "Refusal",
     "RenameError",
     "Result",
     "Standing",

@@ -5,6 +5,12 @@ from typing import Any
 from django.db import transaction
 from django.dispatch import Signal
 
+# A player has begun to look for a game. Sender: Player. Arguments: player, terms.
+seek_made = Signal()
+
+# A challenge or a rematch awaits its answer. Sender: Player. Arguments: player, opponent, terms.
+challenge_sent = Signal()
+
 # Both players are ready and the countdown runs. Sender: Match. Arguments: match.
 game_started = Signal()
 

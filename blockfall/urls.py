@@ -1,5 +1,6 @@
 """Every feature's pages, in one namespace."""
 
+from blockfall import privacy
 from blockfall.api import urls as api
 from blockfall.computer import urls as computer
 from blockfall.controls import urls as controls
@@ -29,3 +30,4 @@ urlpatterns = [
     *monitoring.urlpatterns,
     *api.urlpatterns,
 ]
+urlpatterns = privacy.guard(urlpatterns)

@@ -6,15 +6,18 @@ from http import HTTPStatus
 from typing import Any
 
 from django import forms
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.utils import translation
 from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 
+from blockfall import privacy
+from blockfall.live import tokens
 from blockfall.record.writing import JsonObject
 
-# All of it is public, and no answer depends on a cookie.
+# Unless the site is for members only, all of it is public, and no answer depends on a cookie.
 HEADERS = {"Access-Control-Allow-Origin": "*", "Allow": "GET, HEAD", "Cache-Control": "no-cache"}
 
 
@@ -30,14 +33,16 @@ def endpoint(
     """The view is called with the path's and the query's parameters as keywords."""
 
     def decorate(view: Callable[..., JsonObject]) -> Callable[..., JsonResponse]:
+        @login_not_required  # A visitor is refused here, in JSON.
         @csrf_exempt  # So that a POST, which can change nothing, is refused in JSON too.
         @wraps(view)
         def answer(request: HttpRequest, **in_path: Any) -> JsonResponse:
             try:
+                _check_access(request)
                 body = view(request, **in_path, **_checked(request, parameters))
             except ApiError as error:
                 return _refusal(error)
-            return JsonResponse(body, headers=HEADERS)
+            return JsonResponse(body, headers=_headers())
 
         return answer
 
@@ -56,7 +61,22 @@ def page_not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def _refusal(error: ApiError) -> JsonResponse:
     body = {"error": error.status.name.lower(), "message": str(error)}
-    return JsonResponse(body, status=error.status, headers=HEADERS)
+    challenge = {"WWW-Authenticate": "Bearer"} if error.status == HTTPStatus.UNAUTHORIZED else {}
+    return JsonResponse(body, status=error.status, headers=_headers() | challenge)
+
+
+def _headers() -> dict[str, str]:
+    if privacy.is_members_only():
+        return {"Allow": HEADERS["Allow"], "Cache-Control": "private, no-cache"}
+    return HEADERS
+
+
+def _check_access(request: HttpRequest) -> None:
+    if privacy.admits(request.user):
+        return
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not tokens.bearer_of(token.strip()):
+        raise ApiError(HTTPStatus.UNAUTHORIZED, "Members only. Log in, or send a bot's token.")
 
 
 def _checked(request: HttpRequest, parameters: type[forms.Form]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from blockfall import clock
 from blockfall.conf import config
-from blockfall.matches import eligibility, making, seats, uptime
+from blockfall.matches import eligibility, gate, making, seats, uptime
 from blockfall.matches.terms import Terms
 from blockfall.models import Computer, Heartbeat, Match, Player, Seat
 
@@ -69,6 +69,7 @@ def last_strength(player: Player) -> str:
     return strengths.first() or FIRST_STRENGTH
 
 
+@gate.asks_first
 @transaction.atomic
 def start(player: Player, strength: str, rematch_of: Match | None = None) -> Match:
     """Seat the player against the computer, or raise `CannotPlayError`."""

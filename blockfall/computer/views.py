@@ -3,6 +3,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.http import require_POST
@@ -29,5 +30,11 @@ def play(request: HttpRequest) -> HttpResponse:
         # A double click, or a second tab, belongs in the game that the first one started.
         if match := making.current_match(player):
             return redirect(match)
-        messages.error(request, str(error))
+        messages.error(request, _explained(error))
         return redirect("blockfall:lobby")
+
+
+def _explained(error: making.CannotPlayError) -> str:
+    if not error.link:
+        return str(error)
+    return format_html('{} <a href="{}">{}</a>', str(error), error.link, error.link_text)

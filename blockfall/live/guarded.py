@@ -13,7 +13,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.core.exceptions import PermissionDenied, TooManyFieldsSent
 from django.db import Error
 
-from blockfall import bus, metrics
+from blockfall import bus, metrics, privacy
 from blockfall.conf import config
 from blockfall.live import load
 from blockfall.live.database import GAMES, TABS, QueryQueue
@@ -162,6 +162,8 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         except Error:
             # A refused handshake tells a program to give up, which an outage must not.
             self.shut(CloseCode.CONNECT_AGAIN)
+        if self.player is None and privacy.is_members_only():
+            self.shut(CloseCode.SIGNED_OUT)
         if self.player and self.player.kind != Player.Kind.COMPUTER:  # It has a cap of its own.
             self._take_place("SOCKETS_A_MEMBER", self.player.pk, config().SOCKETS_A_MEMBER)
         await self.accept()

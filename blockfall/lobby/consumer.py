@@ -6,12 +6,14 @@ from django.db import Error
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from blockfall import clock
+from blockfall import bus, clock
 from blockfall.conf import config
 from blockfall.live.database import OFFERS
 from blockfall.live.guarded import GuardedConsumer
-from blockfall.lobby import invites, offers, rematches
+from blockfall.lobby import asking, invites, offers, rematches
 from blockfall.lobby.rounds import Edition, lobby
+from blockfall.matches import gate
+from blockfall.matches.terms import Terms
 from blockfall.models import Match, Player
 from blockfall.protocol import lobby as messages
 from blockfall.protocol.closing import CloseCode
@@ -67,6 +69,11 @@ class LobbyConsumer(GuardedConsumer):
             with translation.override(self.edition.language):
                 await self._answer(request)
 
+    def noticed(self, notice: bus.Notice) -> None:
+        if notice["kind"] == "refused" and notice["socket"] == self.token and self.player:
+            terms = notice["terms"] | {"source": Match.Source(notice["terms"]["source"])}
+            self.run_while_open(self._explain_refusal(self.player, Terms(**terms)))
+
     def show_state(self, state: messages.State, found: int | None) -> None:
         if state != self._state:
             self._state = state
@@ -89,9 +96,11 @@ class LobbyConsumer(GuardedConsumer):
             if not await self.confirm_access(OFFERS):
                 return
             suspension = await _suspension_of(self.player)
-            match = await OFFERS.run(_act, self.player, self.token, request)
+            match = await self._carry_out(self.player, request)
         except offers.RefusedError as refusal:
-            error = messages.Error(refusal.code, str(refusal), request.kind, suspension)
+            error = messages.Error(
+                refusal.code, str(refusal), request.kind, suspension, refusal.link
+            )
             self.deliver(error.encode())
         except Error:
             self._refuse(request, "try_again", _("The site is in trouble. Try again in a moment."))
@@ -102,6 +111,23 @@ class LobbyConsumer(GuardedConsumer):
             self.actions += 1
             self._state = None  # Every action is answered with the state.
             lobby.hurry()
+
+    async def _carry_out(self, player: Player, request: messages.Action) -> Match | None:
+        answers: gate.Answers = {}
+        try:
+            return await asking.run(OFFERS, answers, _act, player, self.token, request)
+        finally:
+            if any(answers.values()):
+                await OFFERS.run(offers.withdraw_refused, answers)
+
+    async def _explain_refusal(self, player: Player, terms: Terms) -> None:
+        """Asks again, since the first answer was in somebody else's language."""
+        with translation.override(self.edition.language), suppress(Error):
+            try:
+                await asking.run(OFFERS, {}, offers.check_may_offer, player.pk, terms)
+            except offers.RefusedError as refusal:
+                error = messages.Error(refusal.code, str(refusal), None, link=refusal.link)
+                self.deliver(error.encode())
 
     def _refuse(self, request: messages.Action, code: str, detail: str) -> None:
         self.deliver(messages.Error(code, detail, request.kind).encode())

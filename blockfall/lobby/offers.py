@@ -1,20 +1,23 @@
 """Makes, takes and withdraws offers. Each change holds the lock of every player whom it binds."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import timedelta
 from enum import StrEnum
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from blockfall import bus, clock, metrics
+from blockfall import bus, clock, metrics, signals
 from blockfall.conf import config
 from blockfall.lobby import no_shows, opponents
 from blockfall.matches import eligibility
 from blockfall.matches.eligibility import CannotPlayError
+from blockfall.matches.gate import Answers
 from blockfall.matches.making import make_match
 from blockfall.matches.terms import Terms
 from blockfall.models import Match, Offer, Player, SentChallenge
+from blockfall.protocol.lobby import Link
 
 TOPIC = "offers"  # Some offer was made, changed or withdrawn.
 LEASE = timedelta(seconds=8)
@@ -32,9 +35,14 @@ class Refusal(StrEnum):
 class RefusedError(Exception):
     """The text is fit to show the player who asked."""
 
-    def __init__(self, code: Refusal, explanation: str) -> None:
+    def __init__(self, code: Refusal, explanation: str, link: Link | None = None) -> None:
         super().__init__(explanation)
-        self.code = code
+        self.code, self.link = code, link
+
+
+def cannot_play(error: CannotPlayError) -> RefusedError:
+    link = Link(error.link, error.link_text) if error.link else None
+    return RefusedError(Refusal.CANNOT_PLAY, str(error), link)
 
 
 def gone() -> RefusedError:
@@ -93,6 +101,7 @@ def place(offer: Offer) -> Match | None:
             _count_challenge(player)
         earlier.delete()
         offer.save()
+        _signal(player, locked.get(offer.opponent_id or 0), terms)
     announce()
     return None
 
@@ -141,8 +150,31 @@ def withdraw(player: Player, socket: str | None = None) -> None:
         announce()
 
 
+def withdraw_refused(answers: Answers) -> None:
+    """Withdraw the offers whose makers the site has just refused, and have their pages say why."""
+    for user, terms in (question for question, refusal in answers.items() if refusal):
+        for offer in Offer.objects.open().filter(player__user_id=user.pk):
+            if terms_of(offer) == terms:
+                withdraw(offer.player)
+                facts = asdict(terms) | {"source": terms.source.value}
+                notice = {"kind": "refused", "socket": offer.socket, "terms": facts}
+                bus.publish_on_commit(bus.player_topic(offer.player_id), notice)
+
+
+def check_may_offer(player_id: int, terms: Terms) -> None:
+    _check_is_free(Player.objects.get(pk=player_id), terms)
+
+
 def announce() -> None:
     bus.publish_on_commit(TOPIC, {"kind": "changed"})
+
+
+def _signal(player: Player, opponent: Player | None, terms: Terms) -> None:
+    if opponent:
+        arguments = {"player": player, "opponent": opponent, "terms": terms}
+        signals.send_on_commit(signals.challenge_sent, Player, **arguments)
+    elif terms.source == Match.Source.SEEK:
+        signals.send_on_commit(signals.seek_made, Player, player=player, terms=terms)
 
 
 def _check_is_free(player: Player, terms: Terms) -> None:
@@ -151,7 +183,7 @@ def _check_is_free(player: Player, terms: Terms) -> None:
     try:
         eligibility.check_player(player, terms)
     except CannotPlayError as error:
-        raise RefusedError(Refusal.CANNOT_PLAY, str(error)) from None
+        raise cannot_play(error) from None
     if wait := no_shows.wait_for(player):
         raise RefusedError(Refusal.MUST_WAIT, wait.explanation)
 

@@ -9,6 +9,7 @@ from django.db import transaction
 from blockfall import clock
 from blockfall.lobby import offers
 from blockfall.matches.eligibility import CannotMeetError, CannotPlayError
+from blockfall.matches.gate import Question, UnaskedError
 from blockfall.models import Match, Offer, Player
 
 NARROWEST_WINDOW = 100
@@ -59,12 +60,24 @@ def pair(first: Offer, second: Offer) -> Match | None:
 
 
 def pair_all(
-    seeks: Iterable[Offer], kept_apart: Container[frozenset[int]], most: int | None = None
+    seeks: Iterable[Offer],
+    kept_apart: Container[frozenset[int]],
+    most: int | None = None,
+    unasked: list[tuple[Question, ...]] | None = None,
 ) -> list[Match]:
-    """With `most`, the pairs that have waited longest go first."""
+    """With `most`, the pairs that have waited longest go first.
+
+    A pair about which the gate has yet to be asked waits, and its questions join `unasked`.
+    """
     chosen = sorted(choose_pairs(seeks, kept_apart, clock.now()), key=lambda both: both[0].pk)
-    tried = [pair(*both) for both in chosen[:most]]
-    return [match for match in tried if match]
+    made: list[Match] = []
+    for both in chosen[:most]:
+        try:
+            made += filter(None, [pair(*both)])
+        except UnaskedError as error:
+            if unasked is not None:
+                unasked.append(tuple(error.questions))
+    return made
 
 
 def _gap(seeks: tuple[Offer, Offer]) -> float:

@@ -46,4 +46,4 @@ def _rematch_computer(player: Player, match: Match) -> Match:
     try:
         return seating.rematch(player, match)
     except CannotPlayError as error:
-        raise offers.RefusedError(offers.Refusal.CANNOT_PLAY, str(error)) from None
+        raise offers.cannot_play(error) from None

@@ -16,10 +16,11 @@ from django.utils import translation
 from blockfall import bus, clock
 from blockfall.live import load
 from blockfall.live.database import ROUNDS
-from blockfall.lobby import offers
+from blockfall.lobby import asking, offers
 from blockfall.lobby.lists import PARTS, read_lists
 from blockfall.lobby.presence import Register
 from blockfall.lobby.upkeep import tend
+from blockfall.matches.gate import with_answers
 from blockfall.models import Offer, Player
 from blockfall.protocol.lobby import Board, State
 
@@ -72,6 +73,7 @@ class Lobby:
         self._lists_read_at = 0.0
         self._has_news = False
         self._rounds: asyncio.Task[None] | None = None
+        self._gate = asking.Background(self.hurry)
         self._register = Register()
         self._emptying: asyncio.Task[None] | None = None
 
@@ -87,6 +89,7 @@ class Lobby:
         del self.pages[page.token], self._entered_at[page.token]
         if self._rounds and not self.pages:
             self._rounds.cancel()
+            self._gate.stop()
             self._rounds, self._lists = None, {}
             self._emptying = asyncio.create_task(self._empty_register(), context=Context())
             for topic in (bus.MATCHES, offers.TOPIC):
@@ -136,7 +139,13 @@ class Lobby:
             self._has_news, self._lists_read_at = False, time.monotonic()
         members = [(page, page.player.pk, page.actions) for page in pages if page.player]
         there = {page.token: player_id for page, player_id, _ in members if page.is_there}
-        survey = await ROUNDS.run(tend, there.keys(), set(there.values()), load.is_strained())
+        answers = self._gate.take_answers()
+        if any(answers.values()):
+            await ROUNDS.run(offers.withdraw_refused, answers)
+        survey = await ROUNDS.run(
+            with_answers, answers, tend, there.keys(), set(there.values()), load.is_strained()
+        )
+        self._gate.ask(survey.unasked)
         async for page, player_id, actions in _in_turns(members):
             # What was read while a page acted may be out of date. Another round follows.
             if page.actions == actions and actions % 2 == 0 and page.token in self.pages:

@@ -1,11 +1,13 @@
 """One look at all offers and matches, from which a process answers every lobby socket it has."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import timedelta
 
 from blockfall import clock
 from blockfall.lobby import offers
 from blockfall.matches import calls, eligibility
+from blockfall.matches.gate import Question
 from blockfall.models import Block, Match, Offer
 from blockfall.protocol.lobby import Incoming, OwnOffer, State, Status
 
@@ -16,6 +18,8 @@ _FORGOTTEN_AFTER = timedelta(minutes=5)
 class Survey:
     # Set when seeks that could be paired have been left waiting.
     is_busy = False
+    # For each pair that waits for the site's gate, what is to be asked.
+    unasked: Sequence[tuple[Question, ...]] = ()
 
     def __init__(self) -> None:
         # Offers first: one that has just become a match is then never missing from both.

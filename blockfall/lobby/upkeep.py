@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from blockfall import clock, metrics
 from blockfall.lobby import offers, pacing, pairing
 from blockfall.lobby.survey import Survey
+from blockfall.matches.gate import Question
 from blockfall.models import Match, Offer
 
 
@@ -38,8 +39,10 @@ def tend(
             _unlocked(survey.dead).exclude(match__in=Match.objects.unfinished()).delete()
         survey = Survey()
     room = pacing.room_for_matches(survey.calls.values(), is_strained=is_strained)
-    made = pairing.pair_all(survey.seeks, survey.kept_apart, room) if room else []
+    unasked: list[tuple[Question, ...]] = []
+    made = pairing.pair_all(survey.seeks, survey.kept_apart, room, unasked) if room else []
     survey = Survey() if made else survey
+    survey.unasked = unasked
     survey.is_busy = len(made) == room and len(survey.seeks) > 1
     if survey.is_busy:
         metrics.PAIRS_PUT_OFF.inc()

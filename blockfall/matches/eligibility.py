@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from blockfall.matches import gate
 from blockfall.matches.terms import Terms
 from blockfall.models import Block, Player, Seat
 
@@ -9,9 +10,11 @@ from blockfall.models import Block, Player, Seat
 class CannotPlayError(Exception):
     """A player cannot be given this match. The text says why, in words fit to show them."""
 
-    def __init__(self, player: Player, explanation: str) -> None:
+    def __init__(
+        self, player: Player, explanation: str, link: str = "", link_text: str = ""
+    ) -> None:
         super().__init__(explanation)
-        self.player = player
+        self.player, self.link, self.link_text = player, link, link_text
 
 
 class CannotMeetError(CannotPlayError):
@@ -37,6 +40,8 @@ def check_player(player: Player, terms: Terms) -> None:
         raise CannotPlayError(player, _("This account is deactivated."))
     if Seat.objects.filter(player=player, engaged=True).exists():
         raise CannotPlayError(player, _("This account is in a game already."))
+    if refusal := gate.refusal_of(player, terms):
+        raise CannotPlayError(player, refusal.reason, refusal.link, refusal.link_text)
 
 
 def check_opponent(player: Player, opponent: Player, terms: Terms) -> None:
@@ -49,5 +54,6 @@ def check_opponent(player: Player, opponent: Player, terms: Terms) -> None:
     if player.pk in blockers:
         raise CannotMeetError(player, _("You have blocked this player."))
     # One answer for all of these, which are the opponent's own business.
-    if blockers or why_barred(opponent, terms) or opponent.is_deactivated:
+    is_barred = why_barred(opponent, terms) or opponent.is_deactivated
+    if blockers or is_barred or gate.refusal_of(opponent, terms):
         raise CannotMeetError(player, _("This player is not available for that game."))

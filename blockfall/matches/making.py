@@ -6,7 +6,7 @@ import secrets
 from django.db import transaction
 
 from blockfall import bus, clock
-from blockfall.matches import eligibility
+from blockfall.matches import eligibility, gate
 from blockfall.matches.eligibility import CannotPlayError
 from blockfall.matches.terms import Terms
 from blockfall.models import Match, Player, Seat
@@ -26,6 +26,7 @@ def check_can_play(player: Player, *, rated: bool) -> None:
     eligibility.check_player(player, Terms(rated=rated))
 
 
+@gate.asks_first
 @transaction.atomic
 def make_match(
     first: Player,
@@ -46,6 +47,7 @@ def make_match(
     # Locked before the match gets its id, so that each player's ids rise in the order of play.
     locked = Player.objects.lock(first.pk, second.pk)
     players = [locked[first.pk], locked[second.pk]]
+    gate.require_answers(players, terms)
     for player in players:
         eligibility.check_player(player, terms)
     eligibility.check_opponent(players[0], players[1], terms)

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
@@ -26,6 +27,7 @@ class _SiteFigures(Collector):
         yield GaugeMetricFamily("blockfall_sweep_lag_seconds", "Time since the last sweep.", lag)
 
 
+@login_not_required  # It has a token of its own.
 @require_safe
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:

@@ -121,8 +121,14 @@ class Suspension(Struct, frozen=True):
     reason: str
 
 
+class Link(Struct, frozen=True):
+    url: str
+    text: str
+
+
 class Error(Reply, frozen=True, omit_defaults=True):
     code: str
     detail: str
     request: str | None
     suspension: Suspension | None = None
+    link: Link | None = None

@@ -34,8 +34,17 @@ let offlineTimer = 0;
 let callTimer = 0;
 let isTurnedAway = false;
 
-/** @param {string} text Empty for none. */
-function showProblem(text) {
+/**
+ * @param {string} text Empty for none.
+ * @param {{url: string, text: string}} [link] Where the member can put it right.
+ */
+function showProblem(text, link) {
+  // A site's own copy of the template may lack the link.
+  const anchor = own.querySelector('a[data-part="problem-link"]');
+  if (anchor instanceof HTMLAnchorElement) {
+    if (link) Object.assign(anchor, { href: link.url, textContent: link.text });
+    setShown(anchor, link !== undefined);
+  }
   setText(part(own, "problem-text"), text);
   setShown(part(own, "problem"), text !== "");
   if (text && isAsking) own.scrollIntoView({ block: "nearest" });
@@ -114,8 +123,8 @@ line.on("limit", ({ limit }) => {
   showProblem(words("full"));
   isTurnedAway = true;
 });
-line.on("error", ({ detail, suspension }) => {
-  if (!suspension) return showProblem(detail);
+line.on("error", ({ detail, suspension, link }) => {
+  if (!suspension) return showProblem(detail, link);
   showProblem(words("suspended", { ...suspension, until: localTime(suspension.until) }));
 });
 line.on("found", ({ match }) => {
