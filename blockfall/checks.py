@@ -21,6 +21,7 @@ from django.urls import NoReverseMatch, is_valid_path, reverse
 from django.utils.module_loading import import_string
 
 from blockfall import conf, schedule
+from blockfall.look import theme
 
 Findings = Iterator[CheckMessage]
 
@@ -57,7 +58,9 @@ def own_settings() -> Findings:
             yield Error(f"BLOCKFALL has no key {key!r}.", hint, id="blockfall.E001")
             continue
         default = getattr(conf.Config(), key)
-        if type(value) is not type(default) or (isinstance(value, int) and value < 0):
+        if key == "THEME":
+            yield from _theme(value)
+        elif type(value) is not type(default) or (isinstance(value, int) and value < 0):
             hint = f"Give a value like the default, {default!r}."
             yield Error(f"BLOCKFALL[{key!r}] cannot be {value!r}.", hint, id="blockfall.E002")
         elif key in IMPORTED_KEYS and value != default and not callable(_imported(value)):
@@ -180,6 +183,13 @@ def channel_layer() -> Findings:
             '{"address": "redis://...", "socket_timeout": 15}.',
             id="blockfall.W009",
         )
+
+
+def _theme(value: object) -> Findings:
+    try:
+        theme.read(value)
+    except theme.ThemeError as hint:
+        yield Error(f"BLOCKFALL['THEME'] cannot be {value!r}.", str(hint), id="blockfall.E002")
 
 
 def _folder_of(module: str) -> Path | None:

@@ -1,5 +1,6 @@
 """The `BLOCKFALL` settings dict, with its defaults. docs/settings.md explains each key."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any
@@ -37,6 +38,7 @@ class Config:
     MAY_PLAY_SECONDS: int = 3
     MEMBERS_ONLY: bool = False
     CLOSING_ALLOWED: bool = True
+    THEME: str | Mapping[str, str] = ""
 
 
 KEYS = frozenset(field.name for field in fields(Config))

@@ -8,6 +8,7 @@ from blockfall.ladder import urls as ladder
 from blockfall.learn import urls as learn
 from blockfall.live import urls as live
 from blockfall.lobby import urls as lobby
+from blockfall.look import urls as look
 from blockfall.matches import urls as matches
 from blockfall.monitoring import urls as monitoring
 from blockfall.players import urls as players
@@ -27,6 +28,7 @@ urlpatterns = [
     *controls.urlpatterns,
     *ladder.urlpatterns,
     *players.urlpatterns,
+    *look.urlpatterns,
     *monitoring.urlpatterns,
     *api.urlpatterns,
 ]

@@ -17,7 +17,11 @@ def image_address(name: str) -> str:
 
 
 def sheet_address(name: str) -> str:
-    return _address("text/css", _flat_sheet(name))
+    return css_address(_flat_sheet(name))
+
+
+def css_address(css: str) -> str:
+    return _address("text/css", css)
 
 
 def module_addresses(entry: str) -> dict[str, str]:

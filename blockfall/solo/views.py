@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from blockfall.controls.storage import Controls, controls_of
+from blockfall.look import sheets, theme
 from blockfall.solo import inlining
 
 SCRIPT = "blockfall/js/pages/solo.js"
@@ -42,7 +43,7 @@ def file(request: HttpRequest) -> HttpResponse:
         "browser_check": inlining.module_addresses(BROWSER_CHECK)[BROWSER_CHECK],
         "import_map": mark_safe(import_map),  # File names and base64.
         "import_map_hash": f"sha256-{b64encode(sha256(import_map.encode()).digest()).decode()}",
-        "sheets": [inlining.sheet_address(name) for name in SHEETS],
+        "sheets": _sheets(),
         "icon": inlining.image_address("blockfall/img/icon.svg"),
         "controls": msgspec.to_builtins(controls),
     }
@@ -50,3 +51,10 @@ def file(request: HttpRequest) -> HttpResponse:
     html = render_to_string("blockfall/solo/file.html", context)
     disposition = content_disposition_header(True, "blockfall.html")
     return HttpResponse(html, headers={"Content-Disposition": disposition})
+
+
+def _sheets() -> list[sheets.Sheet]:
+    look = theme.current()
+    files = dict.fromkeys(SHEETS, "") | dict(sheets.static_files(look))
+    inlined = [sheets.Sheet(inlining.sheet_address(name), media) for name, media in files.items()]
+    return [*inlined, sheets.Sheet(inlining.css_address(sheets.host_css(look)))]

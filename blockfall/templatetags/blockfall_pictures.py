@@ -11,7 +11,7 @@ from blockfall.rules.stack import EMPTY, Stack
 register = template.Library()
 
 CELL = 20  # Of the drawing's own units.
-# The same as in base.css, which the admin does not load.
+# The same as in base.css, which the admin does not load. Elsewhere pictures.css paints over them.
 COLOURS = {
     "I": "#5fb7c4",
     "O": "#e3c05a",
@@ -46,7 +46,7 @@ def stack_svg(
         for x, letter in enumerate(row):
             if letter != EMPTY:
                 group = outlines if letter.islower() else tiles
-                group[COLOURS[letter.upper()]].append(Corner(x * CELL, y * CELL))
+                group[letter.upper()].append(Corner(x * CELL, y * CELL))
     return {
         "label": label,
         "width": columns * cell,
@@ -56,6 +56,6 @@ def stack_svg(
         "column_lines": range(CELL, columns * CELL, CELL),
         "row_lines": range(CELL, len(rows) * CELL, CELL),
         "bar": incoming * CELL,
-        "tiles": list(tiles.items()),
-        "outlines": list(outlines.items()),
+        "tiles": [(letter, COLOURS[letter], at) for letter, at in tiles.items()],
+        "outlines": [(letter, COLOURS[letter], at) for letter, at in outlines.items()],
     }

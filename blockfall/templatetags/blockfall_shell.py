@@ -5,6 +5,8 @@ from django.contrib.auth.views import redirect_to_login
 from django.template import RequestContext
 from django.template.base import Parser, Token
 
+from blockfall.conf import config
+from blockfall.look import sheets, theme
 from blockfall.models import Player
 
 register = template.Library()
@@ -39,3 +41,14 @@ def own_player(context: RequestContext) -> Player:
 def login_url(context: RequestContext) -> str:
     """The site's login page, set to lead back to this one."""
     return redirect_to_login(context.request.get_full_path()).url
+
+
+@register.inclusion_tag("blockfall/shell/sheets.html")
+def theme_sheets() -> dict[str, list[sheets.Sheet]]:
+    return {"sheets": sheets.for_theme(theme.current())}
+
+
+@register.simple_tag
+def theme_scheme() -> str:
+    """Dark, light or auto; empty for a site that has not set THEME."""
+    return theme.current().scheme if config().THEME else ""

@@ -1,5 +1,7 @@
 /** A canvas that is measured in cells and painted on whole device pixels, at any pixel ratio. */
 
+import { RECOLOURED } from "./colours.js";
+
 export class Surface {
   /** @type {readonly unknown[] | null} What the picture was last painted from. */
   #shown = null;
@@ -24,11 +26,14 @@ export class Surface {
       this.#resize(entry);
       resized();
     });
-    // A browser may drop its canvases, as when its graphics process dies. They come back blank.
-    canvas.addEventListener("contextrestored", () => {
+    const repaint = () => {
+      this.context.clearRect(0, 0, this.canvas.width, this.canvas.height);
       this.#forget();
       resized();
-    });
+    };
+    // A browser may drop its canvases, as when its graphics process dies. They come back blank.
+    canvas.addEventListener("contextrestored", repaint);
+    canvas.addEventListener(RECOLOURED, repaint);
     try {
       observer.observe(canvas, { box: "device-pixel-content-box" });
     } catch {
@@ -53,7 +58,7 @@ export class Surface {
   #forget() {
     this.#shown = null;
     this.#colour = "";
-    this.#alpha = 1;
+    this.#alpha = this.context.globalAlpha = 1;
   }
 
   /**

@@ -2,6 +2,7 @@
 
 import { cells as cellsOf, spawnPose } from "../rules/pieces.js";
 import { EMPTY } from "../rules/stack.js";
+import { RECOLOURED } from "./colours.js";
 
 /** @typedef {import("./surface.js").Surface} Surface */
 /** @typedef {readonly (readonly [number, number])[]} Cells */
@@ -29,12 +30,15 @@ export class Tiles {
   #colours = new Map();
 
   /**
-   * @param {Element} element Colours are the style sheet's variables, as they apply here.
+   * @param {Element} element Colours are the style sheet's variables, as they apply here. It
+   *   contains the canvases.
    * @param {{patterns: boolean}} options
    */
   constructor(element, options) {
     this.#style = getComputedStyle(element);
     this.#options = options;
+    // On the way down, before the canvas is painted again.
+    element.addEventListener(RECOLOURED, () => this.#colours.clear(), { capture: true });
   }
 
   get patterns() {
