@@ -10,8 +10,8 @@ def contrast(one: str, other: str) -> float:
 
 
 def ink_for(background: str) -> str:
-    """Black or white. On any colour, the better of the two is enough for text."""
-    return max(BLACK, WHITE, key=lambda ink: contrast(ink, background))
+    """White if that is enough for text. Wherever it is not, black is."""
+    return WHITE if contrast(WHITE, background) >= ENOUGH_FOR_TEXT else BLACK
 
 
 def mix(colour: str, other: str, share: float) -> str:
