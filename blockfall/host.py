@@ -19,7 +19,7 @@ from blockfall.matches.results import SCORES
 from blockfall.matches.terms import Terms
 from blockfall.models import Match, Player
 from blockfall.models.player import name_of
-from blockfall.players import figures, renaming
+from blockfall.players import figures, following, renaming
 from blockfall.players.figures import Tally
 from blockfall.players.renaming import RenameError
 
@@ -61,8 +61,8 @@ class Result(NamedTuple):
 
 
 def player_for(user: AbstractBaseUser) -> Player:
-    """The user's player, stored on first use but not published."""
-    return Player.objects.for_user(user, publish=False)
+    """The user's player, stored on first use but not published, and with its name up to date."""
+    return following.player_of(user)
 
 
 def players_for(users: Iterable[AbstractBaseUser]) -> list[Player]:

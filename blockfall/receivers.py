@@ -10,7 +10,7 @@ from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from blockfall.players import closing, signing_out
+from blockfall.players import closing, following, signing_out
 
 _ONLY_A_LOGIN = frozenset(["last_login"])
 
@@ -25,17 +25,18 @@ def before_saving(instance: Any, update_fields: Any, raw: bool, using: str, **kw
     if raw or instance.pk is None or update_fields == _ONLY_A_LOGIN:
         return
     if before := type(instance)._base_manager.using(using).filter(pk=instance.pk).first():
-        instance._blockfall_is_signed_out = signing_out.ends_sessions(before, instance)
+        instance._blockfall_before = before
 
 
 def after_saving(instance: AbstractBaseUser, **kwargs: Any) -> None:
-    is_signed_out = vars(instance).pop("_blockfall_is_signed_out", None)
-    if is_signed_out is not None:
+    if before := vars(instance).pop("_blockfall_before", None):
+        following.user_saved(instance, before)
+        is_signed_out = signing_out.ends_sessions(before, instance)
         signing_out.user_changed(instance, is_signed_out=is_signed_out)
 
 
 def close_player(instance: AbstractBaseUser, **kwargs: Any) -> None:
-    closing.close_player_of(instance)
+    closing.close_player_of(instance, is_deleted=True)
 
 
 # A proxy of the user model sends the signals under its own name.

@@ -26,7 +26,11 @@ def main():
     parser.add_argument("--checkout", default=ROOT, help="run the site from another release")
     options = parser.parse_args()
 
-    variables = {FILE_VARIABLE: "{folder}/clock", "BLOCKFALL_SOCKETS_AN_ADDRESS": "100000", "BLOCKFALL_METRICS_TOKEN": "t"}
+    variables = {
+        FILE_VARIABLE: "{folder}/clock",
+        "BLOCKFALL_SOCKETS_AN_ADDRESS": "100000",
+        "BLOCKFALL_METRICS_TOKEN": "t",
+    }
     with cluster(
         "tests.settings", fsync=not options.short, root=options.checkout, **variables
     ) as site:

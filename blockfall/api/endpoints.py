@@ -11,11 +11,12 @@ from blockfall.ladder import history, ranking
 from blockfall.matches import lists as game_queries
 from blockfall.models import Player
 from blockfall.paging import page_of
+from blockfall.players import names
 from blockfall.record.writing import JsonObject
 
 
 def _named(name: str) -> Player:
-    player = Player.objects.named(name).first()
+    player = names.find(name) or names.once_called(name)
     if player is None:
         raise ApiError(HTTPStatus.NOT_FOUND, "No player has this name.")
     return player

@@ -25,5 +25,7 @@ def rank_of(player: Player) -> int | None:
     """The player's place among the settled ratings, if they have one."""
     if player.is_provisional or player.is_cheat or player.closed_at or not player.is_member:
         return None
+    if player.is_deactivated:
+        return None
     ahead = settled().filter(rating__gte=player.rating)
     return ahead.exclude(rating=player.rating, pk__gte=player.pk).count() + 1

@@ -1,5 +1,6 @@
 """Who may play, and whom. Offers, pairing and `make_match` all ask here."""
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from blockfall.matches import gate
@@ -35,6 +36,9 @@ def why_barred(player: Player, terms: Terms) -> str:
 def check_player(player: Player, terms: Terms) -> None:
     """Raise `CannotPlayError` unless the player could begin such a game now."""
     if reason := why_barred(player, terms):
+        if player.closed_at and player.user_id is not None:
+            reopening = reverse("blockfall:account_closed")
+            raise CannotPlayError(player, reason, reopening, _("Reopen my account"))
         raise CannotPlayError(player, reason)
     if player.is_deactivated:
         raise CannotPlayError(player, _("This account is deactivated."))

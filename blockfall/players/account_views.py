@@ -1,4 +1,4 @@
-"""The pages on which members close their account."""
+"""The pages on which members close their account, and open it again."""
 
 from typing import Any
 
@@ -7,18 +7,18 @@ from django.contrib import auth
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.decorators import login_required
 from django.core.cache import cache
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from blockfall.conf import config
 from blockfall.matches.making import current_match
 from blockfall.models import Player
-from blockfall.players.closing import close_account
+from blockfall.players import closing
 
 PASSWORD_TRIES = 5
 PASSWORD_PAUSE_SECONDS = 300
@@ -37,6 +37,8 @@ class ClosingForm(forms.Form):
         self.user = user
         if not user.has_usable_password():  # They sign in some other way.
             del self.fields["password"]
+        if not config().CLOSING_DELETES_USER:
+            self.fields["understood"].label = _("I understand what closing does.")
 
     def clean_password(self) -> None:
         # Or whoever finds an open session could guess here what the login page would not let them.
@@ -55,6 +57,8 @@ class ClosingForm(forms.Form):
 @csrf_protect
 @login_required
 def close(request: HttpRequest) -> HttpResponse:
+    if not config().CLOSING_ALLOWED:
+        raise Http404
     user, player = request.user, Player.objects.for_user(request.user, publish=False)
     assert isinstance(user, AbstractBaseUser)
     if player.closed_at:
@@ -64,8 +68,9 @@ def close(request: HttpRequest) -> HttpResponse:
     is_staff = deletes_user and getattr(user, "is_staff", False)
     form = ClosingForm(user, request.POST if request.method == "POST" else None)
     if not is_staff and form.is_valid():
-        close_account(user)
-        auth.logout(request)
+        closing.close_account(user)
+        if deletes_user:
+            auth.logout(request)
         return redirect("blockfall:account_closed")
     context = {
         "form": form,
@@ -78,5 +83,16 @@ def close(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@never_cache
 def closed(request: HttpRequest) -> HttpResponse:
-    return render(request, "blockfall/players/closed.html")
+    viewer = Player.objects.signed_in(request.user)
+    is_own = bool(viewer and viewer.closed_at)
+    return render(request, "blockfall/players/closed.html", {"is_own": is_own})
+
+
+@require_POST
+@csrf_protect
+@login_required
+def reopen(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, AbstractBaseUser)
+    return redirect(closing.reopen(request.user))

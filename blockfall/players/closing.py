@@ -14,8 +14,9 @@ from blockfall.live import access
 from blockfall.lobby import blocks, offers
 from blockfall.matches import interventions
 from blockfall.models import Player
+from blockfall.models.player import name_of
 from blockfall.players import holds
-from blockfall.players.renaming import rename_in_admin_log
+from blockfall.players.renaming import available, rename_in_admin_log
 
 logger = logging.getLogger(__name__)
 
@@ -23,17 +24,18 @@ logger = logging.getLogger(__name__)
 def close_account(user: AbstractBaseUser) -> None:
     """Close the user's player and, on a site that has nothing else for them, delete the user."""
     with transaction.atomic():
-        close_player_of(user)
+        close_player_of(user, is_deleted=config().CLOSING_DELETES_USER)
         if config().CLOSING_DELETES_USER:
             rename_in_admin_log(get_user_model(), user.pk, "anonymous")
             user.delete()
 
 
-def close_player_of(user: Model) -> None:
+def close_player_of(user: Model, *, is_deleted: bool = False) -> None:
+    """A user who stays keeps the closed player, so that closing resets no rating."""
     player = Player.objects.filter(user_id=user.pk).first()
     if player is None:
         return
-    if player.closed_at:  # Under a sanction it kept its user, who may have sockets.
+    if player.closed_at:  # It has kept its user, who may have sockets.
         access.recheck_sockets(player)
         return
     player.closed_at = clock.now()  # Not stored yet, but it gives the ending its cause.
@@ -44,10 +46,11 @@ def close_player_of(user: Model) -> None:
             return
         holds.place(player)
         player.name, player.closed_at, player.controls = _anonymous_name(), clock.now(), None
-        # A user who is let go starts afresh, which must be no way out of a sanction.
-        if not player.is_sanctioned:
+        player.given_name = ""
+        # A sanction has yet to hold the email addresses that are deleted with the user.
+        if is_deleted and not player.is_sanctioned:
             player.user = None
-        player.save(update_fields=["name", "closed_at", "controls", "user"])
+        player.save(update_fields=["name", "given_name", "closed_at", "controls", "user"])
         rename_in_admin_log(Player, player.pk, player.name)
         player.audit_entries.exclude(old_name="").update(old_name="", new_name="")
         # A match may have been made between the resignation and the lock. None can be now.
@@ -57,6 +60,20 @@ def close_player_of(user: Model) -> None:
         access.recheck_sockets(player)
         signals.send_on_commit(signals.player_closed, Player, player=player)
     logger.info("Player %d closed", player.pk)
+
+
+@transaction.atomic
+def reopen(user: AbstractBaseUser) -> Player:
+    """Give the user their player back, with its rating, its games and any sanction."""
+    pk = Player.objects.for_user(user, publish=False).pk
+    player = Player.objects.lock(pk)[pk]
+    if player.closed_at:
+        player.given_name = name_of(user)
+        player.name, player.closed_at = available(player.given_name, player), None
+        player.save(update_fields=["name", "given_name", "closed_at"])
+        access.recheck_sockets(player)
+        logger.info("Player %d reopened", player.pk)
+    return player
 
 
 def _anonymous_name() -> str:

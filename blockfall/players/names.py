@@ -1,9 +1,10 @@
-"""Finds players by the start of their name."""
+"""Finds players by their name, the start of it, or a name that they had."""
 
-from django.db.models import Value
+from django.db.models import Q, Value
 from django.db.models.functions import Lower
 
-from blockfall.models import Player
+from blockfall.models import AuditEntry, Player
+from blockfall.models.audit_entry import Action
 
 MOST_FOUND = 20
 
@@ -13,3 +14,21 @@ def starting_with(start: str) -> list[Player]:
     players = Player.objects.listed().alias(folded=Lower("name"))
     onward = players.filter(folded__gte=Lower(Value(start))).order_by("folded")[:MOST_FOUND]
     return [player for player in onward if player.name.lower().startswith(start.lower())]
+
+
+def find(name: str, viewer: Player | None = None) -> Player | None:
+    """One who is not public is found only by themselves."""
+    return Player.objects.named(name).filter(_visible_to(viewer)).first()
+
+
+def once_called(name: str, viewer: Player | None = None) -> Player | None:
+    """Whoever gave this name up last. Closing an account erases its old names."""
+    if not name or "\0" in name:
+        return None
+    renames = AuditEntry.objects.filter(action=Action.RENAME, old_name__iexact=name)
+    latest = renames.order_by("-pk").values_list("player", flat=True).first()
+    return Player.objects.filter(_visible_to(viewer), pk=latest).first() if latest else None
+
+
+def _visible_to(viewer: Player | None) -> Q:
+    return Q(is_public=True) | Q(pk=viewer.pk) if viewer else Q(is_public=True)

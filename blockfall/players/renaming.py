@@ -14,7 +14,7 @@ from blockfall.conf import RESERVED_NAMES, config
 from blockfall.live import access
 from blockfall.models import AuditEntry, Notice, Player
 from blockfall.models.audit_entry import Action
-from blockfall.models.player import NAME_LENGTH, is_addressable
+from blockfall.models.player import NAME_LENGTH, is_addressable, name_of, suffixed
 from blockfall.players import holds
 
 logger = logging.getLogger(__name__)
@@ -75,25 +75,26 @@ def rename(player: Player, name: str, *, actor_id: Any = None, reason: str = "")
     if name == locked.name:
         return False
     check(locked, name)
-    entry = AuditEntry.objects.create(
-        action=Action.RENAME,
-        actor_id=actor_id,
-        reason=reason or _("At the site's own request."),
-        player=locked,
-        old_name=locked.name,
-        new_name=name,
-    )
-    if reason:
-        Notice.objects.create(player=locked, entry=entry)
-    holds.place(locked, name)
     try:
-        _store(locked, name)
+        entry = _change(locked, name, reason or _("At the site's own request."), actor_id)
+        _change_login(locked)
     except IntegrityError:  # Somebody took it after the check.
         raise RenameError(_("That name is taken.")) from None
+    if reason:
+        Notice.objects.create(player=locked, entry=entry)
     player.name = name
-    access.recheck_sockets(locked)
-    transaction.on_commit(lambda: logger.info("Audit entry %d: %s", entry.pk, entry.action))
     return True
+
+
+def adopt(player: Player, name: str) -> None:
+    """Give a locked player the name that their user has taken."""
+    if name != player.name:
+        _change(player, available(name, player), _("The member changed their name on the site."))
+
+
+def available(name: str, player: Player) -> str:
+    """As for a new player, a name that is taken gets a suffix."""
+    return suffixed(name) if is_taken(name, but_for=player) else name
 
 
 def rename_in_admin_log(model: type[Model], pk: object, name: str) -> None:
@@ -106,13 +107,30 @@ def rename_in_admin_log(model: type[Model], pk: object, name: str) -> None:
         ).update(object_repr=name)
 
 
-def _store(player: Player, name: str) -> None:
+def _change(player: Player, name: str, reason: str, actor_id: Any = None) -> AuditEntry:
+    entry = AuditEntry.objects.create(
+        action=Action.RENAME,
+        actor_id=actor_id,
+        reason=reason,
+        player=player,
+        old_name=player.name,
+        new_name=name,
+    )
+    holds.place(player, name)
     player.name = name
     player.save(update_fields=["name"])
     rename_in_admin_log(Player, player.pk, name)
     for token in player.bot_tokens.all():
         rename_in_admin_log(type(token), token.pk, str(token))
+    access.recheck_sockets(player)
+    transaction.on_commit(lambda: logger.info("Audit entry %d: %s", entry.pk, entry.action))
+    return entry
+
+
+def _change_login(player: Player) -> None:
     if config().RENAMING_CHANGES_LOGIN and (user := player.user):
-        setattr(user, user.USERNAME_FIELD, name)
+        setattr(user, user.USERNAME_FIELD, player.name)
+        # Noted first, or saving the user would pass for a change of name of their own.
+        Player.objects.filter(pk=player.pk).update(given_name=name_of(user))
         user.save(update_fields=[user.USERNAME_FIELD])
-        rename_in_admin_log(type(user), user.pk, name)
+        rename_in_admin_log(type(user), user.pk, player.name)

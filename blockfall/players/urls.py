@@ -8,4 +8,5 @@ urlpatterns = [
     path("me/", views.me, name="me"),
     path("me/close/", account_views.close, name="close_account"),
     path("me/closed/", account_views.closed, name="account_closed"),
+    path("me/reopen/", account_views.reopen, name="reopen_account"),
 ]

@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from blockfall import clock
+from blockfall.conf import config
 from blockfall.ladder import history, ranking
 from blockfall.ladder.chart import chart_of
 from blockfall.ladder.views import page_with
@@ -17,7 +18,7 @@ from blockfall.matches.results import SCORES
 from blockfall.models import Notice, Player
 from blockfall.models.player import NAME_LENGTH
 from blockfall.paging import page_number, page_of
-from blockfall.players import figures, names
+from blockfall.players import figures, following, names
 
 GAMES_A_PAGE = 20
 CHART_POINTS = 100
@@ -27,21 +28,27 @@ CHART_POINTS = 100
 @never_cache
 @login_required
 def me(request: HttpRequest) -> HttpResponse:
-    return redirect(Player.objects.for_user(request.user, publish=False))
+    return redirect(following.player_of(request.user))
 
 
 @require_safe
 @never_cache
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     viewer = Player.objects.signed_in(request.user)
-    player = Player.objects.named(name).first()
+    player = names.find(name, viewer)
     if player is None:
+        # Not a permanent redirect, since somebody else may take the name.
+        if renamed := names.once_called(name, viewer):
+            query = request.GET.urlencode()
+            return redirect(renamed.get_absolute_url() + (query and f"?{query}"))
         return _search_page(request, name, HTTPStatus.NOT_FOUND)
     if player.closed_at:
-        return render(request, "blockfall/players/closed.html", status=HTTPStatus.GONE)
+        own = {"is_own": player == viewer}
+        return render(request, "blockfall/players/closed.html", own, status=HTTPStatus.GONE)
     context = {
         "player": player,
         "is_own": player == viewer,
+        "may_close": config().CLOSING_ALLOWED,
         "live_match": current_match(player),
         **_games(request, player),
     }
@@ -75,7 +82,7 @@ def _rating(player: Player, *, whole: bool) -> dict[str, Any]:
 def _games(request: HttpRequest, player: Player) -> dict[str, Any]:
     show, vs = request.GET.get("show"), request.GET.get("vs", "").strip("\0 ")
     show = show if show in ("rated", *SCORES) else "all"
-    opponent = Player.objects.named(vs).first() if vs else None
+    opponent = (names.find(vs) or names.once_called(vs)) if vs else None
     ids = lists.match_ids(
         player=player,
         opponent=opponent,
@@ -99,7 +106,7 @@ def _games(request: HttpRequest, player: Player) -> dict[str, Any]:
 @require_safe
 def search(request: HttpRequest) -> HttpResponse:
     name = request.GET.get("name", "").strip()
-    player = Player.objects.named(name).first()
+    player = names.find(name) or names.once_called(name)
     return redirect(player) if player else _search_page(request, name, HTTPStatus.OK)
 
 

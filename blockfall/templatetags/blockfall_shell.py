@@ -8,6 +8,7 @@ from django.template.base import Parser, Token
 from blockfall.conf import config
 from blockfall.look import sheets, theme
 from blockfall.models import Player
+from blockfall.players import following
 
 register = template.Library()
 
@@ -34,7 +35,7 @@ def capture(parser: Parser, token: Token) -> CaptureNode:
 @register.simple_tag(takes_context=True)
 def own_player(context: RequestContext) -> Player:
     """The signed-in member's player, whose name need not be their user's."""
-    return Player.objects.for_user(context.request.user, publish=False)
+    return following.player_of(context.request.user)
 
 
 @register.simple_tag(takes_context=True)

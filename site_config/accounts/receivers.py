@@ -2,7 +2,7 @@ from typing import Any
 
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
-from allauth.account.signals import password_reset
+from allauth.account.signals import password_reset, user_signed_up
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from django.http import HttpRequest
@@ -23,3 +23,9 @@ def hold_address(instance: EmailAddress, **kwargs: Any) -> None:
     """Whether a sanctioned member gives up an address or the whole account."""
     for player in Player.objects.filter(user_id=instance.user_id):
         holds.place(player, instance.email)
+
+
+@receiver(user_signed_up)
+def publish_player(user: User, **kwargs: Any) -> None:
+    """People sign up here for nothing but the game, so their friends can find them at once."""
+    Player.objects.for_user(user)

@@ -128,14 +128,15 @@ def test_staff_cannot_delete_themselves(client, leaver):
     assert not is_closed(leaver)
 
 
-def test_a_host_site_keeps_its_user_who_may_start_afresh(client, leaver, host_site):
+def test_a_host_site_keeps_its_user_who_keeps_the_closed_player(client, leaver, host_site):
     user = leaver.user
     resigned_match(leaver)
     close(client)
     user.refresh_from_db()
     assert is_closed(leaver)
-    fresh = Player.objects.for_user(user)
-    assert (fresh.name, fresh.rated_games, fresh.seats.count()) == (NAME, 0, 0)
+    kept = Player.objects.for_user(user)
+    assert (kept, kept.rated_games, kept.seats.count()) == (leaver, 1, 1)
+    assert NAME not in str(list(Player.objects.values()))
 
 
 @pytest.mark.parametrize("sanction", ["is_cheat", "suspended_until"])
