@@ -22,14 +22,15 @@ NOT_PAGES = {"block", "unblock", "play_computer", "save_controls", "download_gam
 def set_scene():
     """Start some games. Gives a member, and the path of each page for them to visit, by label."""
     regular = Player.objects.get(pk=1)
-    member = ranking.settled().exclude(pk=regular.pk).last()  # Has the most players above them.
+    onlookers = ranking.ranked().exclude(pk=regular.pk).exclude(seats__match=LOGGED_EVERY)
+    member = onlookers.last()  # Has the most players above them.
     others = list(Player.objects.exclude(pk__in=[regular.pk, member.pk]).order_by("pk"))
     playing = others[: 2 * round(len(others) * PLAYING_SHARE / 2)]
     pairs = zip(playing[::2], playing[1::2], strict=True)
     live = [make_match(*pair, rated=True) for pair in pairs]
     invites.invite(others[-1], "bench", rated=True)
     rival = figures.rivalries(regular)[0].opponent.name
-    last_page = (ranking.rank_of(member) - 1) // PLAYERS_A_PAGE + 1
+    last_page = (ranking.place_of(member) - 1) // PLAYERS_A_PAGE + 1
 
     def at(name, *arguments, query=""):
         return reverse(f"blockfall:{name}", args=arguments) + (query and f"?{query}")
@@ -50,6 +51,8 @@ def set_scene():
         "busiest profile, head to head": at("player", regular.name, query=f"vs={rival}"),
         "leaderboard": at("leaderboard"),
         "leaderboard, last full page": at("leaderboard", query=f"page={max(last_page - 1, 1)}"),
+        "this week": at("week"),
+        "this month": at("month"),
         "provisional ratings": at("provisional"),
         "search": at("find_player", query="name=mem"),
         "search, nothing found": at("find_player", query="name=nobody"),
@@ -68,6 +71,9 @@ def set_scene():
         "API players": at("api_players"),
         "API busiest player": at("api_player", regular.name),
         "API ratings": at("api_ratings", regular.name),
+        "API ladder": at("api_ladder"),
+        "API week": at("api_week"),
+        "API month": at("api_month"),
         "API leaderboard": at("api_leaderboard"),
     }
 

@@ -19,6 +19,7 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 
 from blockfall import clock
+from blockfall.fair_play import Result, Side
 from blockfall.rating import DRAW, LOSS, WIN, rate_game
 from blockfall.rules.events import Outcome, Ready, Reason
 from blockfall.rules.seed import Seed
@@ -109,6 +110,12 @@ class Population:
             duration_ms=outcome.t,
         )
         before = [player.rating_at(ended_at) for player in pair]
+        totals = [
+            self._sample_totals(seat) if logged else self._totals(player, outcome.t)
+            for seat, player in enumerate(pair)
+        ]
+        if rated and outcome.reason.has_result:
+            self._place(pair, outcome, totals, ended_at)
         for seat, player in enumerate(pair):
             score = {None: DRAW, seat: WIN}.get(outcome.winner, LOSS)
             score = score if outcome.reason.has_result else None
@@ -120,7 +127,7 @@ class Population:
                 player_id=player.pk,
                 engaged=False,
                 score=score,
-                **(self._sample_totals(seat) if logged else self._totals(player, outcome.t)),
+                **totals[seat],
             )
             if rated and score is not None:
                 after = rate_game(before[seat], before[1 - seat], score)
@@ -140,6 +147,7 @@ class Population:
             name = member_name(player.pk)
             self.tables["User"].add(id=player.pk, username=name, password="!")
             rating = {field: getattr(player, field) for field in player.RATING_FIELDS}
+            rating |= player.entry._asdict()
             self.tables["Player"].add(
                 id=player.pk, user_id=player.pk, name=name, joined_at=self.began, **rating
             )
@@ -149,6 +157,12 @@ class Population:
         with connection.cursor() as cursor:
             for statement in connection.ops.sequence_reset_sql(no_style(), filled):
                 cursor.execute(statement)
+
+    def _place(self, pair, outcome, totals, ended_at):
+        from blockfall.ladder.ratings import place  # Needs Django to be set up.
+
+        sides = [Side(**side) for side in totals]
+        place(pair, Result(outcome.reason, outcome.t, outcome.winner, sides), ended_at)
 
     def _pair(self):
         while True:

@@ -1,9 +1,9 @@
-"""Signs of unfair play. They ask staff to look, and decide nothing."""
+"""Whether a game was played, and signs of unfair play, which only ask staff to look."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from blockfall.rules.events import Reason
+from blockfall.rules.events import SEATS, Reason, other
 from blockfall.rules.player import PREVIEW_TOLD
 
 # A stalled connection delivers at once all that a client can place unanswered: the falling
@@ -16,6 +16,16 @@ INSTANT_MS = 10_000
 INSTANT_PIECES = 3
 RUN_LENGTH = 4
 RUN_AMONG = 6
+
+# The fewest pieces that a loser who tried has placed. A stack that nobody steers is full after 10
+# to 14. Garbage fills it sooner, so each line that the opponent sent counts as two pieces.
+PIECES_TO_RESIGN = 10
+PIECES_TO_TOP_OUT = 16
+PIECES_A_LINE = 2
+# Somebody who places this many pieces a second on purpose clears a row.
+MASHING_PACE = 2
+# A hard drop is one press, so steering takes more.
+STEERING_KEYS = 2
 
 
 class Stretch(NamedTuple):
@@ -60,3 +70,50 @@ def run_of_instant_losses(endings: Sequence[Ending]) -> list[Ending]:
     """
     instant = [ending for ending in endings[-RUN_AMONG:] if ending.is_instant]
     return instant if len(instant) >= RUN_LENGTH and endings[-1].is_instant else []
+
+
+class Side(NamedTuple):
+    """A seat's totals."""
+
+    pieces: int
+    rows: int
+    sent: int
+    keys: int
+
+
+class Result(NamedTuple):
+    """A game that has a result."""
+
+    reason: str
+    duration_ms: int
+    winner: int | None
+    sides: Sequence[Side]
+
+    @property
+    def is_played(self) -> bool:
+        """Whether it says anything of who is stronger: both took part, and the loser tried."""
+        if any(side.keys == 0 or side.pieces < INSTANT_PIECES for side in self.sides):
+            return False
+        return all(self._tried(seat) for seat in SEATS if seat != self.winner)
+
+    @property
+    def is_thrown(self) -> bool:
+        """Unplayed, and not the way in which a beginner loses: slowly, steering a tower."""
+        if self.winner is None or self.is_played:
+            return False
+        loser = self.sides[other(self.winner)]
+        steered = loser.keys >= STEERING_KEYS * loser.pieces
+        slowly = self.duration_ms >= INSTANT_MS and not self._mashed(loser)
+        return not (self.reason == Reason.TOP_OUT and steered and slowly)
+
+    def _tried(self, seat: int) -> bool:
+        side = self.sides[seat]
+        pieces = side.pieces + PIECES_A_LINE * self.sides[other(seat)].sent
+        if self._mashed(side):
+            return False
+        if self.reason == Reason.RESIGNATION:
+            return self.duration_ms >= INSTANT_MS and pieces >= PIECES_TO_RESIGN
+        return pieces >= PIECES_TO_TOP_OUT
+
+    def _mashed(self, side: Side) -> bool:
+        return side.rows == 0 and 1000 * side.pieces >= MASHING_PACE * self.duration_ms

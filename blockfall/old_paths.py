@@ -80,13 +80,22 @@ HOMES: dict[str, list[str]] = {
 # Each is under the module's name of today, with its own.
 ONCE_IMPORTED: dict[str, list[str]] = {
     "admin.reports": ["models:AuditEntry"],
+    "controls.views": ["controls.storage:Controls"],
+    "ladder.rebuild.staging": ["ladder.rebuild.comparing:Standing"],
+    "live.guarded": ["live.database:query"],
+    "lobby.consumer": ["live.database:query"],
     "lobby.lists": ["models:Seat"],
     "lobby.offers": ["matches.making:check_can_play", "models:Block"],
     "lobby.pairing": ["models:Block"],
     "lobby.rematches": ["models:Offer"],
+    "lobby.rounds": ["live.database:query"],
     "lobby.survey": ["models:Seat"],
-    "matches.finishing": ["rules.events:Outcome"],
+    "management.commands.rebuild_ratings": [
+        "ladder.ratings:Change",
+        "ladder.rebuild.comparing:Standing",
+    ],
     "matches.verification": ["ladder.ratings:score_of"],
+    "players.account_views": ["players.closing:close_account"],
 }
 _PREFIX = "blockfall."
 

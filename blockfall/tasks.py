@@ -50,6 +50,7 @@ def sweep() -> None:
 def screen() -> None:
     screening.screen()
     holds.forget_lapsed()
+    queueing.request_if_behind()
 
 
 @shared_task(name="blockfall.queue_rebuild", base=Tick, ignore_result=True)

@@ -22,18 +22,23 @@ def player_json(request: HttpRequest, player: Player) -> JsonObject:
 def profile_json(request: HttpRequest, player: Player) -> JsonObject:
     if player.closed_at:
         # Its games are published under its anonymous name, but it has no profile.
-        withheld = ("rating", "joined_at", "rank", "peak", "results", "pace")
+        withheld = ("rating", "joined_at", "rank", "ladder", "peak", "results", "pace")
         return player_json(request, player) | {"closed": True} | dict.fromkeys(withheld)
-    peak, pace = history.peak(player), figures.pace(player)
+    peak, pace, place = history.peak(player), figures.pace(player), ranking.place_of(player)
     tallies = {} if player.kind == Player.Kind.COMPUTER else figures.tallies(player)
     return player_json(request, player) | {
         "closed": False,
         "joined_at": player.joined_at,
         "rank": ranking.rank_of(player),
+        "ladder": ladder_json(player, place) if place else None,
         "peak": peak and round(peak),
         "results": {kind: tally._asdict() for kind, tally in tallies.items()} or None,
         "pace": pace and {name: round(value, 3) for name, value in pace._asdict().items()},
     }
+
+
+def ladder_json(player: Player, place: int) -> JsonObject:
+    return {"place": place, "score": player.ladder_score, "played": player.played_games}
 
 
 def game_json(request: HttpRequest, match: Match) -> JsonObject:

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from blockfall.api import parameters
 from blockfall.api.answering import ApiError, endpoint, listing
-from blockfall.api.documents import change_json, game_json, player_json, profile_json
+from blockfall.api.documents import change_json, game_json, ladder_json, player_json, profile_json
 from blockfall.ladder import history, ranking
 from blockfall.matches import lists as game_queries
 from blockfall.models import Player
@@ -24,7 +24,7 @@ def _named(name: str) -> Player:
 
 @endpoint(parameters.Nothing)
 def index(request: HttpRequest) -> JsonObject:
-    lists = ("games", "players", "leaderboard")
+    lists = ("games", "players", "leaderboard", "ladder")
     return {name: request.build_absolute_uri(reverse(f"blockfall:api_{name}")) for name in lists}
 
 
@@ -84,3 +84,25 @@ def leaderboard(request: HttpRequest, limit: int, page: int | None, **which: str
         for rank, player in enumerate(found.items, found.skipped + 1)
     ]
     return listing(request, results, page=found.number + 1 if found.has_next else None)
+
+
+@endpoint(parameters.Numbered)
+def ladder(request: HttpRequest, limit: int, page: int | None) -> JsonObject:
+    found = page_of(ranking.ranked(), page or 1, limit)
+    results = [
+        {**ladder_json(player, place), **player_json(request, player)}
+        for place, player in enumerate(found.items, found.skipped + 1)
+    ]
+    return listing(request, results, page=found.number + 1 if found.has_next else None)
+
+
+@endpoint(parameters.Numbered)
+def period_results(request: HttpRequest, period: str, limit: int, page: int | None) -> JsonObject:
+    since = ranking.first_day(period)
+    found = page_of(ranking.results_of(period, since), page or 1, limit)
+    results = [
+        {name: getattr(player, name) for name in ranking.TALLY} | player_json(request, player)
+        for player in found.items
+    ]
+    onward = found.number + 1 if found.has_next else None
+    return {"since": since, **listing(request, results, page=onward)}

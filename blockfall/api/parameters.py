@@ -60,6 +60,9 @@ class Games(Before):
                 self.add_error(name, "Needs `player` as well.")
 
 
-class Leaderboard(Limited):
-    list = _one_of({"settled": "settled", "provisional": "provisional"}, empty="settled")
+class Numbered(Limited):
     page = forms.IntegerField(min_value=1, max_value=LAST_PAGE, required=False)
+
+
+class Leaderboard(Numbered):
+    list = _one_of({"settled": "settled", "provisional": "provisional"}, empty="settled")

@@ -1,10 +1,13 @@
 """Applies one result to both players' ratings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from blockfall import signals
+from django.utils import timezone
+
+from blockfall import signals, standings
+from blockfall.fair_play import Result, Side
 from blockfall.models import Match, Player, RatingChange, Seat
 from blockfall.rating import DRAW, LOSS, WIN, rate_game
 
@@ -35,12 +38,27 @@ def rate(players: Sequence[Player], winner: int | None, ended_at: datetime) -> l
     return changes
 
 
+def place(players: Sequence[Player], result: Result, ended_at: datetime) -> None:
+    """As `rate`, for the players' entries on the ladder."""
+    before = [player.entry for player in players]
+    after = standings.after_game(before, result, ended_at, timezone.get_default_timezone())
+    for player, entry in zip(players, after, strict=True):
+        player.entry = entry
+
+
+def result_of(match: Match, seats: Iterable[Seat]) -> Result:
+    sides = [Side(seat.pieces, seat.rows, seat.sent, seat.keys) for seat in seats]
+    return Result(match.reason, match.duration_ms, match.winner, sides)
+
+
 def rate_match(match: Match, seats: Sequence[Seat], ended_at: datetime) -> None:
     """The caller holds the lock on both seats' players."""
-    changes = rate([seat.player for seat in seats], match.winner, ended_at)
+    players = [seat.player for seat in seats]
+    changes = rate(players, match.winner, ended_at)
+    place(players, result_of(match, seats), ended_at)
     rows = []
     for seat, change in zip(seats, changes, strict=True):
-        seat.player.save(update_fields=Player.RATING_FIELDS)
+        seat.player.save(update_fields=[*Player.RATING_FIELDS, *standings.Entry._fields])
         rows.append(RatingChange(seat=seat, **change._asdict()))
         signals.send_on_commit(
             signals.rating_changed,

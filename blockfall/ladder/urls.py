@@ -4,5 +4,7 @@ from blockfall.ladder import views
 
 urlpatterns = [
     path("leaderboard/", views.leaderboard, name="leaderboard"),
+    path("leaderboard/week/", views.results, {"period": "week"}, name="week"),
+    path("leaderboard/month/", views.results, {"period": "month"}, name="month"),
     path("leaderboard/provisional/", views.provisional, name="provisional"),
 ]

@@ -1,11 +1,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.functional import SimpleLazyObject
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from blockfall.ladder import ranking
 from blockfall.models import Player
 from blockfall.paging import page_number, page_of
+from blockfall.standings import GAMES_TO_RANK
 
 PLAYERS_A_PAGE = 50
 PROVISIONAL_BESIDE = 10
@@ -20,15 +22,34 @@ def page_with(rank: int) -> int:
 @never_cache
 def leaderboard(request: HttpRequest) -> HttpResponse:
     viewer, number = Player.objects.signed_in(request.user), page_number(request.GET.get("page"))
-    rank = viewer and ranking.rank_of(viewer)
+    rank = viewer and ranking.place_of(viewer)
     context = {
-        "page": page_of(ranking.settled(), number, PLAYERS_A_PAGE),
-        "provisional": page_of(ranking.provisional(), 1, PROVISIONAL_BESIDE),
+        "page": page_of(ranking.ranked(), number, PLAYERS_A_PAGE),
+        "unranked": page_of(ranking.unranked(), 1, PROVISIONAL_BESIDE),
+        # For a site's own copy of the template. It costs a query only where it is used.
+        "provisional": SimpleLazyObject(
+            lambda: page_of(ranking.provisional(), 1, PROVISIONAL_BESIDE)
+        ),
+        "games_to_rank": GAMES_TO_RANK,
+        "games_to_go": viewer and max(GAMES_TO_RANK - viewer.played_games, 0),
         "viewer": viewer,
         "rank": rank,
         "rank_page": rank and page_with(rank),
     }
     return render(request, "blockfall/players/leaderboard.html", context)
+
+
+@require_safe
+@never_cache
+def results(request: HttpRequest, period: str) -> HttpResponse:
+    since, number = ranking.first_day(period), page_number(request.GET.get("page"))
+    context = {
+        "period": period,
+        "since": since,
+        "page": page_of(ranking.results_of(period, since), number, PLAYERS_A_PAGE),
+        "viewer": Player.objects.signed_in(request.user),
+    }
+    return render(request, "blockfall/players/period.html", context)
 
 
 @require_safe

@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from blockfall import clock
 from blockfall.conf import config
 from blockfall.models.hold import Hold
+from blockfall.models.ladder_entry import LadderEntry
 from blockfall.rating import Rating
 
 NAME_LENGTH = 150
@@ -99,7 +100,7 @@ def _addressable(name: str) -> str:
     return name if name.strip(".") else "player"
 
 
-class Player(models.Model):
+class Player(LadderEntry):
     """Anyone who can take a seat. It outlives its user, so that opponents keep their games."""
 
     class Kind(models.TextChoices):
@@ -150,7 +151,10 @@ class Player(models.Model):
         verbose_name = _("player")
         verbose_name_plural = _("players")
         constraints = [models.UniqueConstraint(Lower("name"), name="blockfall_player_name")]
-        indexes = [models.Index(fields=["-rating", "id"], name="blockfall_player_ladder")]
+        indexes = [
+            models.Index(fields=["-rating", "id"], name="blockfall_player_ladder"),
+            *LadderEntry.Meta.indexes,
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -26,6 +26,7 @@ class Report(models.Model):
         OTHER = "other", _("Something else")
         PACE = "pace", _("Flag: pace beyond human play")
         QUICK_LOSSES = "quick_losses", _("Flag: run of instant losses")
+        FARMING = "farming", _("Flag: gain from new accounts or thrown games")
 
     MEMBERS_KINDS = (Kind.CHEATING, Kind.ARRANGED, Kind.SERVER, Kind.OTHER)
 

@@ -67,7 +67,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def _rating(player: Player, *, whole: bool) -> dict[str, Any]:
-    rank, peak = ranking.rank_of(player), history.peak(player)
+    rank, peak = ranking.place_of(player), history.peak(player)
     return {
         "deviation": player.rating_at(clock.now()).deviation,
         "rank": rank,

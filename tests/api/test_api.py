@@ -185,7 +185,7 @@ def test_the_manuals_examples_have_the_real_keys(client):
     examples = re.findall(
         r"^`GET (/api/\S*)`.*?```json\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.M | re.S
     )
-    assert len(examples) == 4
+    assert len(examples) == 5
     for path, example in examples:
         answer = client.get(path.replace("/412/", f"/{match.pk}/")).json()
         assert shape(answer) == shape(json.loads(example)), path

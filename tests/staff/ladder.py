@@ -8,6 +8,7 @@ from django.test import Client
 
 from bench.population import populate
 from blockfall import clock
+from blockfall.ladder.rebuild.comparing import STANDING_COLUMNS
 from blockfall.matches import log
 from blockfall.models import Player, RatingChange
 from blockfall.staff.moderation import Decision
@@ -26,7 +27,7 @@ def populated(members, games):
 
 def everything():
     """Every rating and every entry of history."""
-    players = Player.objects.order_by("pk").values_list("pk", *Player.RATING_FIELDS)
+    players = Player.objects.order_by("pk").values_list("pk", *STANDING_COLUMNS)
     return list(players), list(RatingChange.objects.order_by("pk").values_list())
 
 
@@ -37,7 +38,7 @@ def ratings_of(players):
     )
     return [
         (
-            Player.objects.values_list(*Player.RATING_FIELDS).get(pk=player.pk),
+            Player.objects.values_list(*STANDING_COLUMNS).get(pk=player.pk),
             list(history.filter(seat__player=player)),
         )
         for player in players

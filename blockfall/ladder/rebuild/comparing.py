@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from blockfall.ladder.ratings import Change, rate
-from blockfall.models import Player, RatingChange
+from blockfall.fair_play import Result, Side
+from blockfall.ladder.ratings import Change, place, rate
+from blockfall.models import Player, RatingChange, Seat
 from blockfall.models.match import MatchQuerySet
+from blockfall.standings import Entry
 
 
 class Standing(NamedTuple):
-    """A player's `RATING_FIELDS`."""
+    """A player's `RATING_FIELDS`, and their entry on the ladder."""
 
     rating: float
     deviation: float
@@ -20,6 +22,13 @@ class Standing(NamedTuple):
     rated_games: int
     rated_at: datetime | None
     settled_until: datetime | None
+    entry: Entry = Entry()
+
+    def columns(self) -> dict[str, Any]:
+        return dict(zip(STANDING_COLUMNS, (*self[:-1], *self.entry), strict=True))
+
+
+STANDING_COLUMNS = (*Player.RATING_FIELDS, *Entry._fields)
 
 
 class WrongChange(NamedTuple):
@@ -60,22 +69,28 @@ class Ladder:
 
     def compare(self, players: QuerySet[Player]) -> list[WrongStanding]:
         wrong = []
-        for player_id, *stored in players.values_list("pk", *Standing._fields):
+        for player_id, *row in players.values_list("pk", *STANDING_COLUMNS):
             player = self._players.get(player_id, self._newcomer)
             right = Standing(*(getattr(player, field) for field in Standing._fields))
-            if Standing(*stored) != right:
-                wrong.append(WrongStanding(player_id, Standing(*stored), right))
+            entry_at = len(Player.RATING_FIELDS)
+            stored = Standing._make([*row[:entry_at], Entry(*row[entry_at:])])
+            if stored != right:
+                wrong.append(WrongStanding(player_id, stored, right))
         return wrong
 
     def _rate(self, matches: MatchQuerySet) -> Iterator[tuple[int, int, Change]]:
-        seats: list[Any] = list(
-            matches.counting_for_ratings()
-            .order_by("pk", "seats__number")
-            .values_list("seats__pk", "seats__player_id", "pk", "winner", "ended_at")
+        games = matches.counting_for_ratings()
+        seats = Seat.objects.filter(match__in=games.order_by()).order_by("match_id", "number")
+        of_match = ("match_id", "match__ended_at", "match__reason", "match__duration_ms")
+        rows: list[Any] = list(
+            seats.values_list("pk", "player_id", *of_match, "match__winner", *Side._fields)
         )
-        for first, second in zip(seats[::2], seats[1::2], strict=True):
-            match_id, winner, ended_at = first[2:]
-            changes = rate([self._player(first[1]), self._player(second[1])], winner, ended_at)
+        for first, second in zip(rows[::2], rows[1::2], strict=True):
+            match_id, ended_at, reason, duration_ms, winner = first[2:7]
+            players = [self._player(first[1]), self._player(second[1])]
+            changes = rate(players, winner, ended_at)
+            sides = [Side(*first[7:]), Side(*second[7:])]
+            place(players, Result(reason, duration_ms, winner, sides), ended_at)
             yield first[0], match_id, changes[0]
             yield second[0], match_id, changes[1]
 

@@ -6,18 +6,19 @@ rows with it. That is what keeps the rebuild's transaction short.
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date, datetime
 from typing import Any, TypeVar
 
 from django.db import connection
 
 from blockfall import clock
 from blockfall.ladder.ratings import Change
-from blockfall.ladder.rebuild.comparing import Standing, WrongChange, WrongStanding
+from blockfall.ladder.rebuild.comparing import STANDING_COLUMNS, WrongChange, WrongStanding
 from blockfall.models import Notice, Player, RatingChange
 
 T = TypeVar("T")
 
-_ROWS_A_STATEMENT = 100  # Within the 999 parameters that an old SQLite allows.
+_ROWS_A_STATEMENT = 45  # Within the 999 parameters that an old SQLite allows.
 _HISTORY, _PLAYERS = RatingChange._meta.db_table, Player._meta.db_table
 _NEW_HISTORY, _NEW_PLAYERS = "blockfall_new_history", "blockfall_new_players"
 
@@ -31,9 +32,8 @@ class Stage:
         self._stray_seats += [wrong.seat_id for wrong in changes if not wrong.right]
 
     def add_standings(self, standings: Sequence[WrongStanding]) -> None:
-        adapt = connection.ops.adapt_datetimefield_value
         rows = [
-            (player_id, *right[:-2], adapt(right.rated_at), adapt(right.settled_until))
+            (player_id, *map(_adapted, right.columns().values()))
             for player_id, _, right in standings
         ]
         _insert(_NEW_PLAYERS, rows)
@@ -64,7 +64,7 @@ class Stage:
             [connection.ops.adapt_datetimefield_value(clock.now())],
         )
         _execute(
-            f"UPDATE {_PLAYERS} SET {_taken_from('staged', Standing._fields)}"
+            f"UPDATE {_PLAYERS} SET {_taken_from('staged', STANDING_COLUMNS)}"
             f" FROM {_NEW_PLAYERS} staged WHERE staged.id = {_PLAYERS}.id"
         )
 
@@ -73,7 +73,7 @@ class Stage:
 def open_stage() -> Iterator[Stage]:
     tables = {
         _NEW_HISTORY: f"seat_id, {_listed(Change._fields)} FROM {_HISTORY}",
-        _NEW_PLAYERS: f"id, {_listed(Standing._fields)} FROM {_PLAYERS}",
+        _NEW_PLAYERS: f"id, {_listed(STANDING_COLUMNS)} FROM {_PLAYERS}",
     }
     try:
         for table, shape in tables.items():
@@ -82,6 +82,12 @@ def open_stage() -> Iterator[Stage]:
     finally:
         for table in tables:
             _execute(f"DROP TABLE IF EXISTS {table}")
+
+
+def _adapted(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return connection.ops.adapt_datetimefield_value(value)
+    return connection.ops.adapt_datefield_value(value) if isinstance(value, date) else value
 
 
 def _insert(table: str, rows: Sequence[Sequence[Any]]) -> None:

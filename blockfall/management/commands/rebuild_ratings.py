@@ -7,8 +7,6 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 from tqdm import tqdm
 
-from blockfall.ladder.ratings import Change
-from blockfall.ladder.rebuild.comparing import Standing
 from blockfall.ladder.rebuild.running import EXAMPLES, Differences, rebuild
 from blockfall.models import Player
 
@@ -57,10 +55,10 @@ def _examples(found: Differences) -> Iterator[str]:
     )
     players = Player.objects.in_bulk([wrong.player_id for wrong in worst])
     for player_id, stored, right in worst:
-        yield f"Player {players[player_id].name!r}: {_contrast(stored, right)}"
+        yield f"Player {players[player_id].name!r}: {_contrast(stored.columns(), right.columns())}"
     for seat_id, match_id, was, due in found.first_changes:
         if was and due:
-            fault = _contrast(was, due)
+            fault = _contrast(was._asdict(), due._asdict())
         else:
             fault = (
                 "a rating change is missing" if due else "has a rating change but does not count"
@@ -68,10 +66,10 @@ def _examples(found: Differences) -> Iterator[str]:
         yield f"Match {match_id} (seat id {seat_id}): {fault}"
 
 
-def _contrast(stored: Standing | Change, right: Standing | Change) -> str:
+def _contrast(stored: dict[str, Any], right: dict[str, Any]) -> str:
     """The first column that differs, to as few decimals as will show it."""
     name, was, due = next(
-        c for c in zip(stored._fields, stored, right, strict=True) if c[1] != c[2]
+        (name, was, right[name]) for name, was in stored.items() if was != right[name]
     )
     if isinstance(was, float) and isinstance(due, float) and round(was, 2) != round(due, 2):
         was, due = round(was, 2), round(due, 2)
