@@ -18,6 +18,7 @@ from blockfall.conf import config
 from blockfall.live import load
 from blockfall.live.database import GAMES, TABS, QueryQueue
 from blockfall.live.handshake import Handshake
+from blockfall.live.inbox import Event, Inbox
 from blockfall.live.limits import Allowance, Places
 from blockfall.live.stopwatch import stopwatch
 from blockfall.models import Player
@@ -29,6 +30,7 @@ logger = logging.getLogger(__name__)
 RECHECK_SECONDS = 30
 # daphne cuts a handshake at 5 s, and Firefox punishes a failed one. So we ask for a retry first.
 HANDSHAKE_SECONDS = 4
+SLOW_SECONDS = 1
 
 _places = Places()
 
@@ -48,13 +50,17 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         self._allowance = Allowance(config().MESSAGES_A_SECOND)
         self._recheck = asyncio.Event()
         self._bytes_sent = 0
-        self._is_shut = False
+        self._is_shut = self._is_accepted = False
 
     async def opened(self) -> None:
         """The socket is accepted and within its limits; `player` is None for a visitor."""
 
     async def heard(self, text: str | None) -> None:
         """A message within the limits has come; None if it was binary."""
+
+    def answers_early(self, text: str) -> bool:
+        """A message has come behind slow work. True if it is answered, and need not wait."""
+        return False
 
     async def closed(self) -> None:
         """The socket has gone and `cleanup` has run."""
@@ -102,6 +108,16 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         self.shut(CloseCode.SIGNED_OUT)
         return False
 
+    async def while_listening(self, work: Coroutine[None, None, None]) -> None:
+        """For work that may wait behind a crowd, which a page must not take for a dead socket."""
+        task = asyncio.create_task(work)
+        try:
+            await asyncio.wait([task], timeout=SLOW_SECONDS)
+            await self._inbox.look_ahead(task, self._takes_early)
+            await task
+        finally:
+            task.cancel()
+
     def run_while_open(self, work: Coroutine[None, None, None]) -> None:
         self.cleanup.callback(asyncio.create_task(work).cancel)
 
@@ -110,24 +126,12 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         # to its one database thread on every message. The bus and `query` stand in for those.
         self.scope, self.base_send = scope, send
         stopwatch.start()
+        self._inbox = Inbox(receive)
         with self.cleanup, suppress(StopConsumer):
-            await self.dispatch(await self._connect_unless_gone(receive))
+            self.cleanup.callback(self._inbox.close)
             while True:
-                await self.dispatch(await receive())
+                await self.dispatch(await self._inbox.next())
         await self.closed()
-
-    async def _connect_unless_gone(self, receive: Any) -> Any:
-        """Gives the first message after the handshake. A client that leaves cancels its work."""
-        connecting = asyncio.create_task(self.dispatch(await receive()))
-        following = asyncio.ensure_future(receive())
-        try:
-            await asyncio.wait([connecting, following], return_when=asyncio.FIRST_COMPLETED)
-            if connecting.done() or following.result()["type"] != "websocket.disconnect":
-                await connecting
-            return await following
-        finally:
-            connecting.cancel()
-            following.cancel()
 
     async def dispatch(self, message: Any) -> None:
         match message["type"]:
@@ -150,11 +154,13 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         try:
             self.parameters = self._handshake.parameters
             if not self._is_shut:
-                async with asyncio.timeout(HANDSHAKE_SECONDS):
-                    self.player = await self.handshakes.run(self._handshake.identify)
+                await self._identify()
         except (PermissionDenied, TooManyFieldsSent):
-            self._is_shut = True
-            await self.close()
+            if self._is_accepted:
+                self.shut(CloseCode.SIGNED_OUT)
+            else:
+                self._is_shut = True
+                await self.close()
             return
         except TimeoutError:
             metrics.LIMITS_HIT.labels("HANDSHAKE_SECONDS").inc()
@@ -166,11 +172,38 @@ class GuardedConsumer(AsyncWebsocketConsumer):
             self.shut(CloseCode.SIGNED_OUT)
         if self.player and self.player.kind != Player.Kind.COMPUTER:  # It has a cap of its own.
             self._take_place("SOCKETS_A_MEMBER", self.player.pk, config().SOCKETS_A_MEMBER)
-        await self.accept()
-        self.cleanup.enter_context(metrics.SOCKETS.track_inprogress())
-        self.run_while_open(self._keep_sending())
+        await self._accept_once()
         if not self._is_shut:
             await self._open()
+
+    async def _identify(self) -> None:
+        """A client that leaves meanwhile takes its place in the queue along."""
+        identifying = asyncio.create_task(self.handshakes.run(self._handshake.identify))
+        try:
+            await asyncio.wait([identifying], timeout=SLOW_SECONDS)
+            is_kept = self.handshakes is TABS and self._handshake.passes_unidentified()
+            if is_kept and not identifying.done():
+                await self._accept_once()  # Turned away, a crowd would only come again.
+            async with asyncio.timeout(None if is_kept else HANDSHAKE_SECONDS - SLOW_SECONDS):
+                await self._inbox.look_ahead(identifying, self._takes_early)
+                if self._is_shut:
+                    raise StopConsumer
+                self.player = await identifying
+        finally:
+            identifying.cancel()
+
+    async def _accept_once(self) -> None:
+        if not self._is_accepted:
+            self._is_accepted = True
+            await self.accept()
+            self.cleanup.enter_context(metrics.SOCKETS.track_inprogress())
+            self.run_while_open(self._keep_sending())
+
+    def _takes_early(self, event: Event) -> bool:
+        self._is_shut |= event["type"] == "websocket.disconnect"
+        text = event.get("text") or ""
+        is_fit = 0 < len(text) <= config().MESSAGE_BYTES and self._allowance.spend()
+        return is_fit and self.answers_early(text)
 
     async def _open(self) -> None:
         if self.player:
@@ -222,6 +255,8 @@ class GuardedConsumer(AsyncWebsocketConsumer):
                 await asyncio.wait_for(
                     self._recheck.wait(), RECHECK_SECONDS * random.uniform(0.8, 1)
                 )
+            if load.is_strained() and not self._recheck.is_set() and self.handshakes is TABS:
+                continue  # A tab proves its access again before it acts.
             queue = GAMES if self._recheck.is_set() else TABS
             self._recheck.clear()
             with suppress(Error):  # An outage signs nobody out.

@@ -60,6 +60,14 @@ class Handshake:
         self._check_origin()
         return Player.objects.signed_in(self._user()) if self._session_key else None
 
+    def passes_unidentified(self) -> bool:
+        """Whether it could be accepted before `identify` has run. Makes no query."""
+        try:
+            self._check_origin()
+        except PermissionDenied:
+            return False
+        return self._bearer is None
+
     def confirm(self, player: Player) -> Player | None:
         """The player as stored at present, or None if this socket has lost its access to them."""
         if self._bearer is not None:

@@ -67,7 +67,15 @@ class LobbyConsumer(GuardedConsumer):
             lobby.hurry()
         else:
             with translation.override(self.edition.language):
-                await self._answer(request)
+                await self.while_listening(self._answer(request))
+
+    def answers_early(self, text: str) -> bool:
+        with suppress(MalformedError):
+            if isinstance(request := messages.decode(text), Ping):
+                self._heard_at = clock.now_ms()
+                self.deliver(messages.Pong(request.id).encode())
+                return True
+        return False
 
     def noticed(self, notice: bus.Notice) -> None:
         if notice["kind"] == "refused" and notice["socket"] == self.token and self.player:
@@ -93,7 +101,7 @@ class LobbyConsumer(GuardedConsumer):
             return
         self.actions += 1
         try:
-            if not await self.confirm_access(OFFERS):
+            if not await self.confirm_access(OFFERS) or self.is_shut:
                 return
             suspension = await _suspension_of(self.player)
             match = await self._carry_out(self.player, request)

@@ -5,6 +5,7 @@ with the event loop, which carries the moves, for the interpreter and for the po
 """
 
 import os
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from http import HTTPStatus
 from typing import Any
@@ -25,9 +26,12 @@ _HASHES = min(max((os.cpu_count() or 1) // 2, 1), 4)
 LIMITS = {
     "pages": Limits(at_once=3, waiting=500, seconds=15),
     "accounts": Limits(at_once=_HASHES, waiting=200, seconds=120),
+    "games": Limits(at_once=2, waiting=1000, seconds=30),
     "files": Limits(at_once=4, waiting=5000, seconds=30),
 }
 NEVER_WAIT = ("/healthz", "/metrics")
+# A game's page, and what it asks before it connects again. A clock is running for these.
+_WAY_INTO_A_GAME = re.compile(r"(/ws)?/games/\d+/")
 
 
 class Admission:
@@ -65,6 +69,8 @@ def _queue_for(scope: Message) -> str:
     path = scope["path"]
     if path.startswith(settings.STATIC_URL):
         return "files"
+    if _WAY_INTO_A_GAME.fullmatch(path):
+        return "games"
     if scope["method"] == "POST" and path.startswith("/accounts/") and path != "/accounts/logout/":
         return "accounts"
     return "pages"

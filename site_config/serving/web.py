@@ -1,8 +1,10 @@
 """One daphne server, with limits that suit a game."""
 
+import asyncio
 import gc
 import logging
 import os
+import sys
 import threading
 from collections.abc import Callable
 
@@ -25,6 +27,8 @@ CLOSE_TIMEOUT_SECONDS = 5
 LISTEN_QUEUE = 4096
 # Python waits at exit for its threads, and one may be waiting for the database.
 SHUTDOWN_SECONDS = 5
+# A query lets go of the interpreter several times, and by default may wait 5 ms to get it back.
+SWITCH_SECONDS = 0.0005
 
 
 def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
@@ -41,7 +45,7 @@ def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
     # daphne cuts off a longer message without a word, so the app gets to refuse first.
     message_cap = 4 * config().MESSAGE_BYTES
     [endpoint] = build_endpoint_description_strings(host=host, port=port)
-    server = _PacedServer(
+    server = _Server(
         application,
         endpoints=[f"{endpoint}:backlog={LISTEN_QUEUE}"],
         websocket_max_message_size=message_cap,
@@ -53,15 +57,24 @@ def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
     # Load every view now, then spare each later collection a walk over all that start-up made.
     get_resolver().check()
     gc.freeze()
+    sys.setswitchinterval(SWITCH_SECONDS)
     server.run()
     if server.abort_start:
         raise CommandError(f"Cannot listen on {host}, port {port}.")
 
 
-class _PacedServer(Server):  # type: ignore[misc]
+class _Server(Server):  # type: ignore[misc]
     def listen_success(self, port: object) -> None:
         super().listen_success(port)
         accept_gradually(port)
+
+    def kill_all_applications(self) -> object:
+        # daphne stumbles over a connection that has no application, and leaves the rest running.
+        ended: asyncio.Future[None] = asyncio.Future()
+        ended.set_result(None)
+        for details in self.connections.values():
+            details.setdefault("application_instance", ended)
+        return super().kill_all_applications()
 
 
 def _limit_shutdown() -> None:
