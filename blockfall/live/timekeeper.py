@@ -130,7 +130,7 @@ class Timekeeper:
         self._heard_at[seat], self._is_silent[seat] = None, False
 
     def differs_from(self, glance: Glance) -> bool:
-        return glance.shift_ms != self._stored or self._clock.offset != self._saved
+        return glance.shift_ms != self._stored or abs(self._clock.offset - self._saved) >= BEHIND_MS
 
     async def save(self, *, and_read: bool = False) -> None:
         """Store this room's pauses, and take on any longer one of another process."""

@@ -3,10 +3,10 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from contextvars import Context
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from django.db import Error
 from django.template.loader import render_to_string
@@ -26,8 +26,6 @@ from blockfall.protocol.lobby import Board, State
 
 logger = logging.getLogger(__name__)
 
-_T = TypeVar("_T")
-
 # A notice brings a round forward. Without any, these alone keep everything right.
 ROUND_SECONDS = 1
 LISTS_SECONDS = 3
@@ -36,9 +34,9 @@ REST_SECONDS = 0.2
 LISTS_REST_SECONDS = 0.7
 # In a crowd a round is followed by a rest as long as itself, up to this, which leases can outlast.
 LONGEST_REST_SECONDS = 2
-# The lists go to this many pages a second at most, and to so many between two turns of the loop.
+# The lists go to this many pages a second at most, and to so many in one round.
 LISTS_A_SECOND = 200
-PAGES_A_TURN = 25
+LISTS_A_ROUND = 100
 
 
 class Edition(NamedTuple):
@@ -68,6 +66,7 @@ class Lobby:
     def __init__(self) -> None:
         self.pages: dict[str, Page] = {}
         self._entered_at: dict[str, int] = {}
+        self._sent_at: dict[str, float] = {}  # When the lists that each page has were read.
         self._due = asyncio.Event()
         self._lists: dict[Edition, dict[str, str]] = {}
         self._lists_read_at = 0.0
@@ -87,6 +86,7 @@ class Lobby:
 
     def leave(self, page: Page) -> None:
         del self.pages[page.token], self._entered_at[page.token]
+        self._sent_at.pop(page.token, None)
         if self._rounds and not self.pages:
             self._rounds.cancel()
             self._gate.stop()
@@ -146,7 +146,7 @@ class Lobby:
             with_answers, answers, tend, there.keys(), set(there.values()), load.is_strained()
         )
         self._gate.ask(survey.unasked)
-        async for page, player_id, actions in _in_turns(members):
+        for page, player_id, actions in members:
             # What was read while a page acted may be out of date. Another round follows.
             if page.actions == actions and actions % 2 == 0 and page.token in self.pages:
                 state = survey.state_for(player_id, page.token)
@@ -160,16 +160,20 @@ class Lobby:
         editions = {page.edition for page in watchers}
         if are_lists_due or editions - self._lists.keys():
             self._lists = await ROUNDS.run(render_lists, survey.seeks, editions) if editions else {}
-        async for page in _in_turns(watchers):
-            page.show_lists(self._lists[page.edition])
+        self._send_lists(watchers)
 
-
-async def _in_turns(items: Sequence[_T]) -> AsyncIterator[_T]:
-    """Lets the players' messages through between one handful of pages and the next."""
-    for count, item in enumerate(items, 1):
-        yield item
-        if count % PAGES_A_TURN == 0:
-            await asyncio.sleep(0)
+    def _send_lists(self, watchers: Sequence[Page]) -> None:
+        """To a few pages in each round, those first that have waited longest."""
+        behind = [
+            page for page in watchers if self._sent_at.get(page.token, -1) < self._lists_read_at
+        ]
+        behind.sort(key=lambda page: self._sent_at.get(page.token, -1))
+        for page in behind[:LISTS_A_ROUND]:
+            if page.token in self.pages:
+                page.show_lists(self._lists[page.edition])
+                self._sent_at[page.token] = self._lists_read_at
+        if behind[LISTS_A_ROUND:]:
+            self.hurry()
 
 
 def render_lists(

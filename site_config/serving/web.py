@@ -28,7 +28,9 @@ LISTEN_QUEUE = 4096
 # Python waits at exit for its threads, and one may be waiting for the database.
 SHUTDOWN_SECONDS = 5
 # A query lets go of the interpreter several times, and by default may wait 5 ms to get it back.
-SWITCH_SECONDS = 0.0005
+SWITCH_SECONDS = 0.001
+# A full collection walks every open socket while the games wait, so it had better be rare.
+COLLECT_AFTER = (10_000, 10, 100)
 
 
 def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
@@ -57,6 +59,7 @@ def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
     # Load every view now, then spare each later collection a walk over all that start-up made.
     get_resolver().check()
     gc.freeze()
+    gc.set_threshold(*COLLECT_AFTER)
     sys.setswitchinterval(SWITCH_SECONDS)
     server.run()
     if server.abort_start:
