@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from blockfall import bus, clock, metrics, signals
 from blockfall.conf import config
 from blockfall.lobby import no_shows, opponents
-from blockfall.matches import eligibility
+from blockfall.matches import eligibility, gate
 from blockfall.matches.eligibility import CannotPlayError
 from blockfall.matches.gate import Answers
 from blockfall.matches.making import make_match
@@ -78,6 +78,7 @@ def place(offer: Offer) -> Match | None:
     """Make this the player's one offer. If its opponent offers them the same, that is a match."""
     locked = Player.objects.lock(*filter(None, [offer.player_id, offer.opponent_id]))
     player, terms = locked[offer.player_id], terms_of(offer)
+    gate.require_answers([*locked.values()], terms)
     _check_is_free(player, terms)
     if offer.opponent_id:
         _check_may_meet(player, locked[offer.opponent_id], terms)
@@ -117,6 +118,7 @@ def accept(player: Player, offer_id: int, *, code: str = "") -> Match:
     if not takeable.exists():
         raise gone()
     player, maker = locked[player.pk], locked[offer.player_id]
+    gate.require_answers([player, maker], terms_of(offer))
     _check_is_free(player, terms_of(offer))
     _check_may_meet(player, maker, terms_of(offer))
     try:

@@ -32,6 +32,7 @@ for name in ("Ada L", "Bo"):
 
 def test_every_example_in_the_docs_is_part_of_this_site():
     files = [path.read_text() for path in PROJECT.rglob("*") if path.suffix in (".py", ".html")]
+    files.append((ROOT / "tests/host/test_examples.py").read_text())
     page = (ROOT / "docs/hosting.md").read_text()
     examples = re.findall(r"```(?:python|django)\n(.*?)```", page, re.DOTALL)
     assert len(examples) >= 10
