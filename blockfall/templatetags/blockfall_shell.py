@@ -7,6 +7,7 @@ from django.template.base import Parser, Token
 
 from blockfall.conf import config
 from blockfall.look import sheets, theme
+from blockfall.look.page import page_of
 from blockfall.models import Player
 from blockfall.players import following
 
@@ -42,6 +43,14 @@ def own_player(context: RequestContext) -> Player:
 def login_url(context: RequestContext) -> str:
     """The site's login page, set to lead back to this one."""
     return redirect_to_login(context.request.get_full_path()).url
+
+
+@register.simple_tag(takes_context=True)
+def app_page(context: template.Context) -> str:
+    """Tells the tags in a host's base template that this page has the styles and the calls."""
+    page = page_of(context)
+    page.is_the_apps = page.has_calls = True
+    return ""
 
 
 @register.inclusion_tag("blockfall/shell/sheets.html")

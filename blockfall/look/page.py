@@ -1,0 +1,25 @@
+"""What the tags on one page know of each other."""
+
+from dataclasses import dataclass, field
+
+from django.template import Context
+
+from blockfall.models import Player
+
+
+@dataclass
+class Page:
+    is_the_apps: bool = False
+    has_calls: bool = False
+    has_button: bool = False
+    # By the user's key. None is a user who has no player.
+    players: dict[object, Player | None] = field(default_factory=dict)
+    has_read_ahead: bool = False
+    knows_every_player: bool = False
+
+
+def page_of(context: Context) -> Page:
+    """One for each rendering, shared with all that it extends and includes."""
+    # The first layer is the Context's own, and would outlast the rendering.
+    page: Page = context.render_context.dicts[1].setdefault(__name__, Page())
+    return page

@@ -1,0 +1,120 @@
+"""The tags for a host's own pages. docs/hosting.md shows their use. None of them writes."""
+
+from typing import Any
+
+from django import template
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
+from django.template import Context, TemplateSyntaxError
+from django.template.loader import render_to_string
+from django.templatetags.static import static
+from django.utils.safestring import SafeString, mark_safe
+
+from blockfall import host, privacy
+from blockfall.look import sheets, theme
+from blockfall.look.batches import player_of
+from blockfall.look.page import page_of
+from blockfall.models import Player
+
+register = template.Library()
+
+MOST_ROWS = 100
+
+
+@register.simple_tag(takes_context=True)
+def blockfall_calls(context: Context) -> str:
+    """Brings a member their challenges and matches. Only the first on a page renders."""
+    request, page = _request(context), page_of(context)
+    if page.has_calls or request is None or not _viewer(context).is_authenticated:
+        return ""
+    page.has_calls = True
+    return _render(context, "calls", request=request, csrf_token=get_token(request))
+
+
+@register.simple_tag(takes_context=True)
+def blockfall_rating(context: Context, user: object) -> str:
+    shown = _shown(context, user)
+    if shown is None:
+        return ""
+    player = player_of(context, shown) or Player(is_public=False)
+    return "" if player.closed_at else _render(context, "rating", player=player)
+
+
+@register.simple_tag(takes_context=True)
+def blockfall_challenge(context: Context, user: object, rated: bool = True) -> str:
+    request, viewer, shown = _request(context), _viewer(context), _shown(context, user)
+    if request is None or shown is None or shown.pk == viewer.pk:
+        return ""
+    player, page = player_of(context, shown), page_of(context)
+    if player and player.closed_at:
+        return ""
+    is_first, page.has_button = not page.has_button, True
+    login_url = "" if viewer.is_authenticated else redirect_to_login(request.get_full_path()).url
+    return _render(
+        context,
+        "challenge",
+        name=host.challenge_name(shown),
+        rated=rated and (player is None or player.is_member),
+        login_url=login_url,
+        is_first=is_first,
+        calls=blockfall_calls(context),
+    )
+
+
+@register.simple_tag(takes_context=True)
+def blockfall_games(context: Context, user: object, limit: int = 5) -> str:
+    rows, shown = _rows(limit), _shown(context, user)
+    if shown is None:
+        return ""
+    player = player_of(context, shown)
+    if player and player.closed_at:
+        return ""
+    results = host.results_of(shown, rows) if player else []
+    return _render(context, "games", player=player, results=results)
+
+
+@register.simple_tag(takes_context=True)
+def blockfall_top(context: Context, limit: int = 10) -> str:
+    rows = _rows(limit)
+    if not privacy.admits(_viewer(context)):
+        return ""
+    return _render(context, "top", players=host.top_players(rows))
+
+
+def _request(context: Context) -> HttpRequest | None:
+    return getattr(context, "request", None) or context.get("request") or None
+
+
+def _viewer(context: Context) -> AbstractBaseUser | AnonymousUser:
+    return getattr(_request(context), "user", None) or AnonymousUser()
+
+
+def _shown(context: Context, user: object) -> AbstractBaseUser | None:
+    """The user that a tag was given, unless there is nothing to show of them to this viewer."""
+    if not user or isinstance(user, AnonymousUser):
+        return None
+    if not isinstance(user, AbstractBaseUser):
+        raise TemplateSyntaxError(f"A blockfall tag takes a user, not a {type(user).__name__}.")
+    is_shown = user.pk is not None and user.is_active and privacy.admits(_viewer(context))
+    return user if is_shown else None
+
+
+def _rows(limit: object) -> int:
+    if not (str(limit).isdecimal() and 1 <= int(str(limit)) <= MOST_ROWS):
+        raise TemplateSyntaxError(f"A blockfall tag's limit is 1 to {MOST_ROWS}, not {limit!r}.")
+    return int(str(limit))
+
+
+def _render(context: Context, tag: str, **values: Any) -> SafeString:
+    """Apart from the host's variables, which may have any names."""
+
+    def needed_sheets() -> list[sheets.Sheet]:
+        # Linked again, the shared sheets would override those of the app's page.
+        shared = [] if page_of(context).is_the_apps else sheets.for_theme(theme.current())
+        return [*shared, sheets.Sheet(static("blockfall/css/tags.css"))]
+
+    html = render_to_string(f"blockfall/tags/{tag}.html", {"sheets": needed_sheets, **values})
+    return mark_safe(html.strip())
