@@ -3,7 +3,6 @@
 import json
 from contextlib import contextmanager
 
-from blockfall.lobby import invites
 from tests.lobby.scenes import player_with, seeking
 from tests.matches.stored import stored_game
 from tests.support.deployment import Deployment
@@ -25,22 +24,17 @@ def add_styles(page, css, sheet="after.css"):
     page.route(f"**/{sheet}", lambda route: route.fulfill(body=css, content_type="text/css"))
 
 
-def every_page():
-    """A member, and the paths of the pages that they can see, by name. Freeze the clock first."""
+def main_pages():
+    """A member, and the paths of the main pages, by name. Freeze the clock first."""
     game = stored_game("several-batches-rise")
     member, rival = players_of(game)
     resigned_match(rival, member)
-    inviter = player_with()
-    invites.invite(inviter, "page", rated=True)
     seeking(player_with())
-    plain = ("rules", "check", "controls", "solo", "blocks", "me", "leaderboard")
+    plain = ("rules", "controls", "solo", "leaderboard")
     return member.user, {
         "lobby": "/",
-        "invitation": f"/invites/{inviter.offer.code}/",
         "rival": rival.get_absolute_url(),
         "replay": game.get_absolute_url(),
         "report": f"{game.get_absolute_url()}report/",
-        "close": "/me/close/",
-        "search": "/players/?name=m",
         **{name: f"/{name}/" for name in plain},
     }

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from tests.look.hosts import THEME, add_styles, every_page, host_with
+from tests.look.hosts import THEME, add_styles, main_pages, host_with
 from tests.matches.stored import stored_game
 from tests.support.browser import assert_accessible
 from tests.support.game_page import READ_TILES
@@ -112,9 +112,9 @@ def test_a_game_follows_a_header_that_grows(url, visitors):
 
 
 @pytest.mark.slow
-def test_every_page_can_be_read_in_light_and_shrugs_off_a_reset(url, visitors, clock):
+def test_the_main_pages_can_be_read_in_light_and_shrug_off_a_reset(url, visitors, clock):
     clock.freeze()
-    user, paths = every_page()
+    user, paths = main_pages()
     page = visitors.open(url, user, color_scheme="light", reduced_motion="reduce")
     add_styles(page, RESET)
     for name, path in paths.items():

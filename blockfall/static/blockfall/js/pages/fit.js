@@ -49,22 +49,29 @@ function covered(from = 0) {
   return bottom > from ? covered(bottom) : from;
 }
 
-function above() {
-  const { top } = game.getBoundingClientRect();
-  if (getComputedStyle(game).position === "fixed") return top;
-  return lineage(game.parentElement).reduce((sum, each) => sum + each.scrollTop, top);
+/** @param {Element} element */
+function above(element) {
+  const { top } = element.getBoundingClientRect();
+  if (getComputedStyle(element).position === "fixed") return top;
+  return lineage(element.parentElement).reduce((sum, each) => sum + each.scrollTop, top);
 }
 
 function fit() {
   for (const each of lineage(game)) {
     for (const sibling of each.parentElement?.children ?? []) if (sibling !== game) watch(sibling);
   }
-  const start = above();
+  const cover = covered();
+  const isReplay = game.matches(".viewer");
+  if (isReplay) {
+    // It stands in a longer page, all of which must start below the header.
+    const page = /** @type {HTMLElement} */ (game.closest(".blockfall"));
+    page.style.borderTop = `${Math.max(0, cover - above(page))}px solid transparent`;
+  }
+  const start = above(game);
   const isCramped = start > 0 && innerHeight - start < LEAST_HEIGHT_PX;
   game.style.setProperty("--above", `${isCramped ? 0 : start}px`);
-  game.style.setProperty("--covered", `${covered()}px`);
-  const shouldScroll = isCramped && !wasCramped && !game.matches(".viewer");
-  if (shouldScroll) game.scrollIntoView({ behavior: "instant" });
+  game.style.setProperty("--covered", `${cover}px`);
+  if (isCramped && !wasCramped && !isReplay) game.scrollIntoView({ behavior: "instant" });
   wasCramped = isCramped;
 }
 
