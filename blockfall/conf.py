@@ -39,6 +39,8 @@ class Config:
     MEMBERS_ONLY: bool = False
     CLOSING_ALLOWED: bool = True
     THEME: str | Mapping[str, str] = ""
+    GUESTS: bool = False
+    GUESTS_AN_HOUR: int = 120
 
 
 KEYS = frozenset(field.name for field in fields(Config))

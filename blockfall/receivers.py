@@ -5,14 +5,19 @@ from typing import Any
 from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.contrib.auth.signals import user_logged_out
+from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from blockfall.players import closing, following, signing_out
+from blockfall.players import adopting, closing, following, signing_out
 
 _ONLY_A_LOGIN = frozenset(["last_login"])
+
+
+@receiver(user_logged_in)
+def adopt_guest(request: HttpRequest, user: AbstractBaseUser, **kwargs: Any) -> None:
+    adopting.logged_in(request, user)
 
 
 @receiver(user_logged_out)

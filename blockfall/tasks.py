@@ -6,6 +6,7 @@ from celery.signals import worker_init
 from kombu.exceptions import ChannelError
 
 from blockfall import timeouts
+from blockfall.guests import sweeping as guests
 from blockfall.ladder.rebuild import queueing
 from blockfall.matches import sweeping
 from blockfall.players import holds
@@ -50,6 +51,7 @@ def sweep() -> None:
 def screen() -> None:
     screening.screen()
     holds.forget_lapsed()
+    guests.sweep()
     queueing.request_if_behind()
 
 

@@ -110,6 +110,7 @@ BLOCKFALL: dict[str, Any] = {
 }
 # An account here is for nothing but the game.
 BLOCKFALL.setdefault("CLOSING_DELETES_USER", True)
+BLOCKFALL.setdefault("GUESTS", True)
 BLOCKFALL.setdefault("QUERY_SECONDS", 10)
 BLOCKFALL.setdefault("THEME", "dark")
 BLOCKFALL.setdefault("RENAMING_CHANGES_LOGIN", True)

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from blockfall.bots.strengths import STRENGTHS
 from blockfall.computer import seating
+from blockfall.guests import sessions
 from blockfall.matches import making
 from blockfall.models import Player
 
@@ -17,21 +18,32 @@ from blockfall.models import Player
 @require_POST
 @csrf_protect
 def play(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_authenticated:
+    player = sessions.player_of(request)
+    if player is None and not sessions.are_welcome():
         return redirect_to_login(reverse("blockfall:lobby"))
-    player = Player.objects.for_user(request.user, publish=False)
-    strength = request.POST.get("strength") or seating.last_strength(player)
-    if strength not in STRENGTHS:
+    strength = request.POST.get("strength")
+    if strength and strength not in STRENGTHS:
         messages.error(request, _("Choose one of the computer's strengths."))
         return redirect("blockfall:lobby")
     try:
-        return redirect(seating.start(player, strength))
+        player = player or _new_guest(request)
+    except sessions.NoGuestError as error:
+        messages.error(request, str(error))
+        return redirect("blockfall:lobby")
+    try:
+        return redirect(seating.start(player, strength or seating.last_strength(player)))
     except making.CannotPlayError as error:
         # A double click, or a second tab, belongs in the game that the first one started.
         if match := making.current_match(player):
             return redirect(match)
         messages.error(request, _explained(error))
         return redirect("blockfall:lobby")
+
+
+def _new_guest(request: HttpRequest) -> Player:
+    if reason := seating.why_unavailable():
+        raise sessions.NoGuestError(reason)
+    return sessions.admit(request)
 
 
 def _explained(error: making.CannotPlayError) -> str:

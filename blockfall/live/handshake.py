@@ -1,6 +1,5 @@
 """Who is opening a socket, and from where."""
 
-import ipaddress
 from collections.abc import Mapping
 from importlib import import_module
 from io import BytesIO
@@ -13,7 +12,8 @@ from django.core.exceptions import DisallowedHost, PermissionDenied
 from django.core.handlers.asgi import ASGIRequest
 from django.http import QueryDict
 
-from blockfall.conf import config
+from blockfall.addresses import address_of
+from blockfall.guests.sessions import guest_of
 from blockfall.live import access, tokens
 from blockfall.models import Player
 
@@ -38,17 +38,7 @@ class Handshake:
 
     @property
     def address(self) -> str:
-        """The client's address as the outermost trusted proxy saw it; for IPv6, its /64."""
-        address = str(self._request.META.get("REMOTE_ADDR", ""))
-        forwarded = self._request.headers.get("X-Forwarded-For", "").split(",")
-        # Each proxy appends one. Anything further left is the client's own claim.
-        if 0 < config().PROXY_COUNT <= len(forwarded):
-            address = forwarded[-config().PROXY_COUNT].strip()
-        try:
-            parsed = ipaddress.IPv6Address(address)
-        except ValueError:
-            return address
-        return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
+        return address_of(self._request)
 
     def identify(self) -> Player | None:
         """The player, or None for a visitor. Raises `PermissionDenied`."""
@@ -58,7 +48,9 @@ class Handshake:
                 return player
             raise PermissionDenied
         self._check_origin()
-        return Player.objects.signed_in(self._user()) if self._session_key else None
+        if not self._session_key:
+            return None
+        return Player.objects.signed_in(self._user()) or guest_of(self._request)
 
     def passes_unidentified(self) -> bool:
         """Whether it could be accepted before `identify` has run. Makes no query."""
@@ -73,7 +65,8 @@ class Handshake:
         if self._bearer is not None:
             return tokens.bearer_of(self._bearer)
         if not (user := self._user()).is_authenticated:
-            return None
+            guest = guest_of(self._request)
+            return guest if guest == player else None
         same = Player.objects.filter(pk=player.pk, user_id=user.pk, closed_at=player.closed_at)
         return same.first()
 

@@ -10,7 +10,7 @@ from blockfall import bus, clock
 from blockfall.conf import config
 from blockfall.live.database import OFFERS
 from blockfall.live.guarded import GuardedConsumer
-from blockfall.lobby import asking, invites, offers, rematches
+from blockfall.lobby import asking, guest_limits, invites, offers, rematches
 from blockfall.lobby.rounds import Edition, lobby
 from blockfall.matches import gate
 from blockfall.matches.terms import Terms
@@ -172,6 +172,8 @@ async def _suspension_of(player: Player) -> messages.Suspension | None:
 
 
 def _act(player: Player, socket: str, request: messages.Action) -> Match | None:
+    if player.is_guest:
+        guest_limits.check(player, request)
     match request:
         case messages.Seek(rated):
             offers.seek(player, socket, rated=rated)

@@ -13,12 +13,16 @@ MOST_SEEKS = 20
 MOST_MATCHES = 8
 
 
+def live_match_ids() -> list[int]:
+    # Sorted here: asked for an order, a database may walk all matches in place of the index.
+    return sorted(Match.objects.listed().unfinished().values_list("pk", flat=True), reverse=True)
+
+
 def read_lists(seeks: Sequence[Offer]) -> dict[str, Any]:
     """The context of the templates named in `PARTS`."""
-    # Sorted here: asked for an order, a database may walk all matches in place of the index.
-    live_ids = sorted(Match.objects.unfinished().values_list("pk", flat=True), reverse=True)
+    live_ids = live_match_ids()
     live = list(Match.objects.filter(pk__in=live_ids[:MOST_MATCHES]).order_by("-pk"))
-    played = Match.objects.finished().filter(started_at__isnull=False, annulled=False)
+    played = Match.objects.listed().finished().filter(started_at__isnull=False, annulled=False)
     results = list(played.order_by("-ended_at")[:MOST_MATCHES])
     prefetch_related_objects(live + results, prefetch_seats())
     return {

@@ -33,7 +33,7 @@ def find(name: str, *, asked_by: Player) -> Player | None:
         user = _referred_to(name) if name.startswith(_REFERENCE) else _newcomer_named(name)
         if user and user.is_active:
             player = Player.objects.for_user(user, publish=False)
-    if player is None or player.closed_at or player.is_deactivated:
+    if player is None or player.closed_at or player.is_deactivated or player.is_guest:
         return None
     return player if player.is_public or asked_by.is_member else None
 

@@ -1,10 +1,12 @@
 from django.urls import path
 
-from blockfall.lobby import block_views, views
+from blockfall.lobby import block_views, invitation_views, views
 
 urlpatterns = [
     path("", views.lobby, name="lobby"),
     path("invites/<str:code>/", views.invitation, name="invitation"),
+    path("invites/<str:code>/status/", invitation_views.status, name="invitation_status"),
+    path("invites/<str:code>/guest/", invitation_views.become_guest, name="become_guest"),
     path("blocks/", block_views.blocked_players, name="blocks"),
     path("blocks/<int:player_id>/add/", block_views.block, name="block"),
     path("blocks/<int:player_id>/remove/", block_views.unblock, name="unblock"),

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from blockfall.matches import gate
 from blockfall.matches.terms import Terms
-from blockfall.models import Block, Player, Seat
+from blockfall.models import Block, Match, Player, Seat
 
 
 class CannotPlayError(Exception):
@@ -30,6 +30,8 @@ def why_barred(player: Player, terms: Terms) -> str:
         return _("This account is suspended from play.")
     if terms.rated and (player.is_cheat or not player.is_member):
         return _("This account cannot play rated games.")
+    if player.is_guest and terms.source in (Match.Source.SEEK, Match.Source.CHALLENGE):
+        return _("That needs an account. A guest plays the computer, or by invitation.")
     return ""
 
 

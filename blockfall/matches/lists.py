@@ -32,7 +32,8 @@ def match_ids(
     }
     wanted = {lookup: value for lookup, value in wanted.items() if value is not None}
     if player is None:
-        return Match.objects.filter(**wanted).order_by("-pk").values_list("pk", flat=True)
+        matches = Match.objects.all() if commitment else Match.objects.listed()
+        return matches.filter(**wanted).order_by("-pk").values_list("pk", flat=True)
     # The index of a player's seats is in this order already, so a page reads only its own rows.
     seats = player.seats.filter(**{f"match__{lookup}": value for lookup, value in wanted.items()})
     if result:

@@ -6,6 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from blockfall.controls.storage import controls_of
+from blockfall.guests.sessions import guest_of
 from blockfall.matches.lists import seats_of
 from blockfall.matches.records import record_of
 from blockfall.matches.sockets import socket_path
@@ -18,8 +19,11 @@ def game(request: HttpRequest, match_id: int) -> HttpResponse:
     """The live game, for its players and for watchers; once it has ended, its replay."""
     match = get_object_or_404(Match, pk=match_id)
     seats = seats_of(match)
-    user_id = request.user.pk
-    own = next((s for s in seats if user_id is not None and s.player.user_id == user_id), None)
+    if request.user.is_authenticated:
+        own = next((s for s in seats if s.player.user_id == request.user.pk), None)
+    else:
+        guest = guest_of(request)
+        own = next((s for s in seats if s.player == guest), None)
     context = {
         "match": match,
         "seats": seats,

@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from blockfall import clock
+from blockfall.models.player import Player
 from blockfall.rules.events import Outcome, Reason
 
 REASON_LABELS = {
@@ -33,6 +34,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
     def finished(self) -> Self:
         return self.filter(ended_at__isnull=False)
+
+    def listed(self) -> Self:
+        """Those that belong in a list of the site's games: a guest's do not."""
+        return self.exclude(seats__player__kind=Player.Kind.GUEST)
 
     def counting_for_ratings(self) -> Self:
         """Each player has one match at a time, so the order of ids is the order of rating."""

@@ -107,6 +107,7 @@ class Player(LadderEntry):
         MEMBER = "member", _("member")
         BOT = "bot", _("bot")
         COMPUTER = "computer", _("computer")
+        GUEST = "guest", _("guest")
 
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL,
@@ -119,8 +120,10 @@ class Player(LadderEntry):
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     # What `PLAYER_NAME` last said. A rename stands until that changes. Empty in 0.1.0's rows.
     given_name = models.CharField(max_length=NAME_LENGTH, default="", db_default="", editable=False)
-    # False until the player first offers a game or is seated in one.
+    # False until the player first offers a game or is seated in one. A guest never is public.
     is_public = models.BooleanField(_("public"), default=True, db_default=True)
+    # Keeps the player out of the lobby's list of who is here.
+    hides_presence = models.BooleanField(_("hides presence"), default=False, db_default=False)
     kind = models.CharField(_("kind"), max_length=8, choices=Kind, default=Kind.MEMBER)
     joined_at = models.DateTimeField(_("joined"), default=clock.now)
     closed_at = models.DateTimeField(_("closed"), null=True, blank=True)
@@ -163,7 +166,7 @@ class Player(LadderEntry):
         return reverse("blockfall:player", args=[self.name])
 
     def publish(self) -> None:
-        if not self.is_public:
+        if not self.is_public and not self.is_guest:
             self.is_public = True
             self.save(update_fields=["is_public"])
 
@@ -175,6 +178,10 @@ class Player(LadderEntry):
     @property
     def is_member(self) -> bool:
         return self.kind == self.Kind.MEMBER
+
+    @property
+    def is_guest(self) -> bool:
+        return self.kind == self.Kind.GUEST
 
     @property
     def is_suspended(self) -> bool:

@@ -75,6 +75,7 @@ def rivalries(player: Player) -> list[Rivalry]:
     """Whom the player has met most often of late, with the results of all their games."""
     recent = results.of_player(player).values("match_id")[:RECENT_GAMES]
     others = Seat.objects.filter(match__in=recent).exclude(player=player).order_by("-match_id")
+    others = others.exclude(player__kind=Player.Kind.GUEST)
     ids = [pk for pk, _ in Counter(others.values_list("player_id", flat=True)).most_common(RIVALS)]
     scores, opponents = head_to_head(player, ids), Player.objects.in_bulk(ids)
     found = [Rivalry(opponents[pk], scores.get(pk, Tally())) for pk in ids]

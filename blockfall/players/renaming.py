@@ -11,6 +11,7 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from blockfall.conf import RESERVED_NAMES, config
+from blockfall.guests import sessions
 from blockfall.live import access
 from blockfall.models import AuditEntry, Notice, Player
 from blockfall.models.audit_entry import Action
@@ -25,9 +26,10 @@ class RenameError(ValueError):
 
 
 def is_reserved(name: str) -> bool:
-    """Whether the name would pass for the site's own, or for a closed account's."""
+    """Whether the name would pass for the site's own, a closed account's or a guest's."""
     folded = name.casefold()
-    return folded in RESERVED_NAMES or folded.startswith("anonymous-")
+    is_guests = sessions.NAME.fullmatch(folded) is not None
+    return folded in RESERVED_NAMES or folded.startswith("anonymous-") or is_guests
 
 
 def is_taken(name: str, *, but_for: Player | None = None) -> bool:

@@ -7,7 +7,7 @@ from django.template import RequestContext
 
 from blockfall.computer import seating
 from blockfall.conf import config
-from blockfall.models import Player
+from blockfall.guests import sessions
 from blockfall.models.computer import STRENGTH_LABELS
 
 register = template.Library()
@@ -17,7 +17,6 @@ register = template.Library()
 def computer_offer(context: RequestContext) -> dict[str, Any] | None:
     if not config().COMPUTER_MATCHES:
         return None
-    user, chosen = context.request.user, seating.FIRST_STRENGTH
-    if user.is_authenticated:
-        chosen = seating.last_strength(Player.objects.for_user(user, publish=False))
+    player = sessions.player_of(context.request)
+    chosen = seating.last_strength(player) if player else seating.FIRST_STRENGTH
     return {"strengths": STRENGTH_LABELS, "chosen": chosen, "notice": seating.why_unavailable()}

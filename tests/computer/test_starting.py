@@ -93,7 +93,8 @@ def test_a_cap_of_zero_turns_it_off(client, form, settings):
     assert "does not offer" in said(press(client))
 
 
-def test_bad_requests_make_no_match(client, ann):
+def test_bad_requests_make_no_match(client, ann, settings):
+    settings.BLOCKFALL = settings.BLOCKFALL | {"GUESTS": False}
     url, strict = reverse("blockfall:play_computer"), Client(enforce_csrf_checks=True)
     strict.force_login(ann.user)
     assert "Choose one" in said(press(client, strength="godlike\0"))

@@ -100,6 +100,7 @@ def test_an_invitation_survives_sign_up(visit, ann):
     host.get_by_label("Member to challenge").fill("nobody at all")
     press(host, "Challenge")
     expect(host.get_by_text("No member has that name.")).to_be_visible()
+    host.get_by_label("For rating").check()
     press(host, "Invite by link")
     link = host.get_by_label("Invitation link")
     expect(link).to_be_visible()
@@ -109,7 +110,6 @@ def test_an_invitation_survives_sign_up(visit, ann):
     guest.get_by_label("Username").fill("newcomer")
     guest.get_by_label("Password", exact=True).fill(PASSWORD)
     press(guest, "Sign up")
-    press(guest, "Accept the invitation")
     expect(host).to_have_url(GAME)
     expect(guest).to_have_url(host.url)
     assert [player.name for player in players_of(current_match(ann))] == [ann.name, "newcomer"]

@@ -136,7 +136,9 @@ line.on("found", ({ match }) => {
 /** @param {import("../lobby/line.js").Request} request */
 function ask(request) {
   const join = document.querySelector('[data-part="join"]');
-  if (join instanceof HTMLElement) {
+  // A guest needs no account to answer a rematch, or to take their own offer back.
+  const isAnswer = line.state.challenges.some(({ id }) => id === request.offer);
+  if (join instanceof HTMLElement && !isAnswer && request.type !== "cancel") {
     releaseButton();
     return join.click();
   }
