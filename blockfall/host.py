@@ -115,7 +115,7 @@ def start_match(user: AbstractBaseUser, other: AbstractBaseUser, *, rated: bool)
 
 def is_here(user: AbstractBaseUser) -> bool:
     """Whether the user has a page open on which a call would reach them, or is in a game."""
-    return user.pk is not None and presence.players().filter(user_id=user.pk).exists()
+    return user.pk is not None and presence.has_user(user.pk)
 
 
 def rename(user: AbstractBaseUser, name: str) -> None:

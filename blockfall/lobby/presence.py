@@ -7,6 +7,7 @@ So a page that stays costs nothing, and the pages of a killed process go with it
 import secrets
 from collections.abc import Set as AbstractSet
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -22,13 +23,22 @@ _FORGOTTEN_AFTER = timedelta(minutes=5)
 
 def players() -> QuerySet[Player]:
     """All who are here, bots too. To show them, keep those who are in `Player.objects.listed()`."""
+    on_a_page, in_a_game = (rows.values("player") for rows in _signs())
+    return Player.objects.filter(Q(pk__in=on_a_page) | Q(pk__in=in_a_game))
+
+
+def has_user(user_id: Any) -> bool:
+    """Reads only this user's rows, however many others are here."""
+    return any(rows.filter(player__user_id=user_id).exists() for rows in _signs())
+
+
+def _signs() -> tuple[QuerySet[Presence], QuerySet[Seat]]:
     now = clock.now()
-    on_a_page = Presence.objects.filter(process__leased_until__gt=now)
     # One who is called to a match, and has not come to it, is not here by that.
     has_come = Q(leased_until__gt=now) | Q(match__started_at__isnull=False)
-    in_a_game = Seat.objects.filter(has_come, engaged=True)
-    return Player.objects.filter(
-        Q(pk__in=on_a_page.values("player")) | Q(pk__in=in_a_game.values("player"))
+    return (
+        Presence.objects.filter(process__leased_until__gt=now),
+        Seat.objects.filter(has_come, engaged=True),
     )
 
 

@@ -119,7 +119,7 @@ def test_a_new_seek_or_challenge_is_signalled_once(django_capture_on_commit_call
     signals.seek_made.connect(listen)
     signals.challenge_sent.connect(listen)
     with django_capture_on_commit_callbacks(execute=True):
-        for socket in ("page", "page after a reconnect"):
+        for socket in ("page", "reconnected"):
             seeking(ann, socket=socket)
         challenging(ann, ben)
         challenging(ann, ben)
