@@ -83,6 +83,7 @@ ONCE_IMPORTED: dict[str, list[str]] = {
     "controls.views": ["controls.storage:Controls"],
     "ladder.rebuild.staging": ["ladder.rebuild.comparing:Standing"],
     "live.guarded": ["live.database:query"],
+    "live.handshake": ["conf:config"],
     "lobby.consumer": ["live.database:query"],
     "lobby.lists": ["models:Seat"],
     "lobby.offers": ["matches.making:check_can_play", "models:Block"],
@@ -96,6 +97,7 @@ ONCE_IMPORTED: dict[str, list[str]] = {
     ],
     "matches.verification": ["ladder.ratings:score_of"],
     "players.account_views": ["players.closing:close_account"],
+    "templatetags.blockfall_computer": ["models:Player"],
 }
 _PREFIX = "blockfall."
 
