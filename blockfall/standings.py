@@ -13,8 +13,6 @@ from blockfall.rating import DRAW, LOSS, WIN, Rating, rate_game
 
 GAMES_TO_RANK = 3
 START = Rating(deviation=250.0)
-# How many deviations come off the rating, so that a place has to be proved.
-CAUTION = 0.5
 IDLE_POINTS_A_DAY = 0.25
 PERIODS = ("week", "month")
 
@@ -90,8 +88,10 @@ def _after(
 def key_of(entry: Entry) -> float | None:
     if entry.played_games < GAMES_TO_RANK or entry.played_at is None:
         return None
-    proved = entry.ladder_rating - CAUTION * entry.ladder_deviation
-    return proved + _idle_points(entry.played_at)
+    # A lead over the start counts only as far as games have removed the doubt about it.
+    doubt = min(entry.ladder_deviation / START.deviation, 1) ** 2
+    unproved = doubt * max(entry.ladder_rating - START.value, 0)
+    return entry.ladder_rating - unproved + _idle_points(entry.played_at)
 
 
 def _tallied(entry: Entry, period: str, day: date, score: float) -> Entry:

@@ -1,5 +1,6 @@
 """One queue for members' reports and automatic flags."""
 
+from collections import Counter
 from typing import Any
 
 from django.contrib import admin
@@ -15,7 +16,8 @@ from blockfall.admin.filters import CaseStateFilter
 from blockfall.admin.read_only import link_to
 from blockfall.admin.related import acts_on_players, case_history
 from blockfall.matches.lists import seats_of
-from blockfall.models import Match, Report
+from blockfall.models import Match, Report, Seat
+from blockfall.rating import WIN
 
 
 @admin.register(Report)
@@ -55,6 +57,8 @@ class ReportAdmin(ActingAdmin):
             "sides": [(seat, buttons(request, seat.player, powers.ON_PLAYERS)) for seat in seats],
             "evidence": [(games[figures["match"]], figures) for figures in obj.evidence],
         }
+        if obj.kind == Report.Kind.FARMING:
+            context["farm"] = _farm(obj, games)
         if len(games) > 1 and request.user.has_perm(powers.ANNUL.permission):
             context["annul_all"] = powers.ANNUL.address(Match, list(games), request.get_full_path())
         return context
@@ -78,8 +82,34 @@ class ReportAdmin(ActingAdmin):
             return _("Up to %s pieces a second") % quickest
         if report.kind == Report.Kind.QUICK_LOSSES:
             return _("%d games given up at once") % len(report.evidence)
+        if report.kind == Report.Kind.FARMING:
+            points = sum(game["points"] for game in report.evidence)
+            return _("%(points)d points from %(wins)d wins") % {
+                "points": points,
+                "wins": len(report.evidence),
+            }
         return Truncator(report.text).chars(60)
 
     @admin.display(description=_("answer"))
     def answer(self, report: Report) -> Any:
         return report.closed_by.reason if report.closed_by else _("None yet: the case is open.")
+
+
+def _farm(flag: Report, games: dict[int, Match]) -> dict[str, Any]:
+    """Each win with its loser's seat, and the accounts that lost."""
+    rows = [
+        (seat, figures)
+        for figures in flag.evidence
+        for seat in games[figures["match"]].seats.all()
+        if seat.player_id != flag.suspect_id
+    ]
+    span = (flag.evidence[0]["match"], flag.evidence[-1]["match"])
+    wins = Seat.objects.filter(
+        player=flag.suspect_id, score=WIN, match__rated=True, match__id__range=span
+    )
+    return {
+        "rows": rows,
+        "accounts": Counter(seat.player for seat, _figures in rows).most_common(),
+        "points": sum(figures["points"] for figures in flag.evidence),
+        "wins": wins.count(),
+    }

@@ -7,12 +7,17 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.db.models import Q
 
 from blockfall import clock, fair_play
+from blockfall.farming import NEW_UP_TO
+from blockfall.ladder.ratings import result_of
 from blockfall.models import LogEntry, Match, Report, Screening, Seat
 from blockfall.models.log_entry import Kind
 from blockfall.models.match import MatchQuerySet
 from blockfall.models.upkeep import ONLY_ROW
+from blockfall.rules.events import other
+from blockfall.staff.farms import farm_of, withdraw_cleared
 
 BATCH = 200
 # A younger match may have an elder whose transaction has not committed yet.
@@ -40,14 +45,16 @@ def screen() -> None:
     reached = max([place.reached, *ids])
     if (reached, unfinished) == (place.reached, place.unfinished):
         return
-    games = list(batch.exclude(pk__in=unfinished).counting_for_ratings().prefetch_related("seats"))
-    findings = [*_paces(games), *filter(None, map(_run, games))]
+    counting = batch.exclude(pk__in=unfinished).counting_for_ratings()
+    games = list(counting.prefetch_related("seats__player"))
+    findings = [*_paces(games), *filter(None, map(_run, games)), *_farms(games)]
     with transaction.atomic():
         now_at = Screening.objects.select_for_update().get(pk=ONLY_ROW)
         if (now_at.reached, now_at.unfinished) == (place.reached, place.unfinished):
             Screening.objects.update(reached=reached, unfinished=unfinished)
             for finding in findings:
                 _flag(finding)
+    withdraw_cleared({seat.player_id for match in games for seat in match.seats.all()})
 
 
 def _paces(games: Sequence[Match]) -> Iterator[Finding]:
@@ -83,6 +90,26 @@ def _run(match: Match) -> Finding | None:
     return Finding(Report.Kind.QUICK_LOSSES, match, winner, [ending._asdict() for ending in run])
 
 
+def _farms(games: Sequence[Match]) -> Iterator[Finding]:
+    for match in games:
+        if match.winner is None:
+            continue
+        seats = list(match.seats.all())
+        winner, loser = seats[match.winner].player_id, seats[other(match.winner)].player
+        could_be = loser.rated_games <= NEW_UP_TO or result_of(match, seats).is_thrown
+        if could_be and (farm := farm_of(winner, match.pk)):
+            yield Finding(Report.Kind.FARMING, match, winner, [gain._asdict() for gain in farm])
+
+
+def _is_flagged_as_a_pair(finding: Finding) -> bool:
+    """Whether a farm is only two players, whose instant losses have a flag of their own."""
+    together = _between_players_of(finding.match)
+    ids = [game["match"] for game in finding.evidence]
+    flags = Report.objects.filter(kind=Report.Kind.QUICK_LOSSES, match__in=together)
+    covered = flags.filter(Q(closed_by=None) | Q(match__gte=ids[0]))
+    return covered.exists() and together.filter(pk__in=ids).count() == len(ids)
+
+
 def _ending(match: Match) -> fair_play.Ending:
     pieces = min(seat.pieces for seat in match.seats.all() if seat.number != match.winner)
     return fair_play.Ending(match.pk, match.reason, match.duration_ms, pieces)
@@ -98,11 +125,13 @@ def _between_players_of(match: Match) -> MatchQuerySet:
 def _flag(finding: Finding) -> None:
     """More of the same goes into the flag that is waiting, so one offender is one case."""
     kind, match, suspect_id, evidence = finding
+    if kind == Report.Kind.FARMING and _is_flagged_as_a_pair(finding):
+        return
     waiting = Report.objects.waiting().select_for_update().filter(kind=kind)
-    if kind == Report.Kind.PACE:
-        flag = waiting.filter(suspect_id=suspect_id).first()
-    else:
+    if kind == Report.Kind.QUICK_LOSSES:
         flag = waiting.filter(match__in=_between_players_of(match)).first()
+    else:
+        flag = waiting.filter(suspect_id=suspect_id).first()
     flag = flag or Report(kind=kind, match=match, suspect_id=suspect_id)
     by_match = {game["match"]: game for game in [*flag.evidence, *evidence]}
     flag.evidence = [by_match[pk] for pk in sorted(by_match)][-MOST_EVIDENCE:]

@@ -16,7 +16,7 @@ def test_those_with_too_few_games_stand_apart(client):
     rated_player("Cy", 2000, settled=False, played_games=2)
     new_player("Newcomer")
     text = text_of(client.get("/leaderboard/"))
-    assert "Score Rating Played 1 Bo 1670 1700 30 2 Ada 1570 1600 30 Not ranked yet" in text
+    assert "Score Rating Played 1 Bo 1688 1700 30 2 Ada 1594 1600 30 Not ranked yet" in text
     assert "Played Cy 2000? 2/3 How places" in text
     assert "Newcomer" not in text
 
@@ -61,7 +61,7 @@ def test_a_member_is_led_to_their_page_and_place(client, monkeypatch):
     assert 'href="/leaderboard/?page=2#rank-4"' in client.get("/players/p3/").text
     second = client.get("/leaderboard/?page=2")
     assert '<tr id="rank-4" aria-current="true">' in second.text
-    assert "Played 3 p2 1868 1898 30 4 p3 1867 1897 30" in text_of(second)
+    assert "Played 3 p2 1875 1898 30 4 p3 1874 1897 30" in text_of(second)
     assert "The list ends before this page" in text_of(client.get("/leaderboard/?page=3"))
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from tests.look.hosts import THEME, add_styles, main_pages, host_with
+from tests.look.hosts import THEME, add_styles, host_with, main_pages
 from tests.matches.stored import stored_game
 from tests.support.browser import assert_accessible
 from tests.support.game_page import READ_TILES

@@ -45,7 +45,9 @@ def test_two_who_have_never_played_go_from_the_hosts_pages_to_a_game(url, visito
 
     button.click()
     expect(asker.get_by_text(f"Rated challenge to {isolated(ben)}")).to_be_visible()
-    expect(asked.get_by_text(f"{isolated(ann)} (1500?) challenges you to a rated game.")).to_be_visible()
+    expect(
+        asked.get_by_text(f"{isolated(ann)} (1500?) challenges you to a rated game.")
+    ).to_be_visible()
     asked.get_by_role("button", name="Accept").click()
     for page in (asker, asked):
         expect(page).to_have_url(re.compile(r"/games/\d+/$"))
