@@ -12,4 +12,5 @@ class BlockfallConfig(AppConfig):
     def ready(self) -> None:
         import_module("blockfall.checks")
         import_module("blockfall.deploy_checks")
+        import_module("blockfall.host_checks")
         import_module("blockfall.receivers")

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from celery import current_app
 from django.conf import settings
 from django.core import checks
 from django.core.checks import CheckMessage, Error
@@ -20,8 +19,9 @@ from django.template.loader_tags import BlockNode, ExtendsNode
 from django.urls import NoReverseMatch, is_valid_path, reverse
 from django.utils.module_loading import import_string
 
-from blockfall import conf, schedule
+from blockfall import conf
 from blockfall.look import theme
+from blockfall.serving import background
 
 Findings = Iterator[CheckMessage]
 
@@ -101,17 +101,14 @@ def urls() -> Findings:
 
 @_check
 def sockets() -> Findings:
-    module = str(getattr(settings, "ASGI_APPLICATION", "")).rpartition(".")[0]
-    folder = _folder_of(module)
-    if folder is None:
+    if (source := _asgi_source()) is None:
         hint = 'Set ASGI_APPLICATION = "mysite.asgi.application", and serve it with daphne.'
         yield Caution("Games need WebSockets, and so ASGI.", hint, id="blockfall.W003")
         return
-    # Read, not imported: importing it would start the heartbeat of a site that is not up.
-    source = b"".join(path.read_bytes() for path in folder.glob("*.py"))
+    module = settings.ASGI_APPLICATION.rpartition(".")[0]
     for name in ("socket_urlpatterns", "start_heartbeat"):
-        if f"{name}(".encode() not in source:
-            hint = f"Call blockfall.routing.{name}() there, as docs/hosting.md shows."
+        if f"{name}(".encode() not in source and not _is_wrapped():
+            hint = "Wrap its application in blockfall.asgi.with_blockfall(), as in docs/hosting.md."
             yield Caution(f"{module} does not seem to call {name}.", hint, id="blockfall.W004")
 
 
@@ -124,7 +121,7 @@ def templates() -> Findings:
         return
     try:
         engine.get_template("blockfall/page.html")
-        blocks = _blocks_of(engine, BASE_TEMPLATE)
+        blocks = blocks_of(engine, BASE_TEMPLATE)
     except TemplateDoesNotExist as missing:
         hint = 'Set "APP_DIRS": True in TEMPLATES, and check what your base template extends.'
         yield Error(f"The template {missing} cannot be found.", hint, id="blockfall.E008")
@@ -137,8 +134,7 @@ def templates() -> Findings:
 
 @_check
 def celery() -> Findings:
-    scheduled = {entry.get("task") for entry in current_app.conf.beat_schedule.values()}
-    if any(entry["task"] not in scheduled for entry in schedule.BEAT_SCHEDULE.values()):
+    if not background.is_scheduled_by_site() and not _is_wrapped():
         yield Caution(
             "Celery beat does not run the app's tasks, so deserted games will never end.",
             "Add blockfall.schedule.BEAT_SCHEDULE to CELERY_BEAT_SCHEDULE, and import your "
@@ -153,7 +149,7 @@ def database() -> Findings:
     options: Any = default.get("OPTIONS", {})
     engine = str(default.get("ENGINE"))
     if "sqlite" in engine or "spatialite" in engine:
-        if options.get("transaction_mode") != "IMMEDIATE":
+        if options.get("transaction_mode", _is_wrapped() and "IMMEDIATE") != "IMMEDIATE":
             yield Caution(
                 'SQLite will fail with "database is locked" when two writers meet.',
                 'Put "transaction_mode": "IMMEDIATE" in the database\'s OPTIONS.',
@@ -192,12 +188,19 @@ def _theme(value: object) -> Findings:
         yield Error(f"BLOCKFALL['THEME'] cannot be {value!r}.", str(hint), id="blockfall.E002")
 
 
-def _folder_of(module: str) -> Path | None:
+def _asgi_source() -> bytes | None:
+    """Read, not imported: importing it could start the heartbeat of a site that is not up."""
     try:
-        spec = find_spec(module)
+        spec = find_spec(str(getattr(settings, "ASGI_APPLICATION", "")).rpartition(".")[0])
     except (ImportError, ValueError):
         return None
-    return Path(spec.origin).parent if spec and spec.origin else None
+    if not (spec and spec.origin):
+        return None
+    return b"".join(path.read_bytes() for path in Path(spec.origin).parent.glob("*.py"))
+
+
+def _is_wrapped() -> bool:
+    return b"with_blockfall(" in (_asgi_source() or b"")
 
 
 def _outlasts_a_read(host: dict[str, Any]) -> bool:
@@ -224,7 +227,7 @@ def _has_login_page() -> bool:
     return bool(url.netloc or settings.FORCE_SCRIPT_NAME or is_valid_path(url.path))
 
 
-def _blocks_of(engine: Engine, name: str) -> set[str] | None:
+def blocks_of(engine: Engine, name: str) -> set[str] | None:
     """The blocks of a template and its parents; None if only rendering could tell."""
     nodes = engine.get_template(name).nodelist
     blocks = {
@@ -236,5 +239,5 @@ def _blocks_of(engine: Engine, name: str) -> set[str] | None:
     parent = getattr(extends.parent_name, "var", None)
     if not isinstance(parent, str) or parent == name:
         return None
-    inherited = _blocks_of(engine, parent)
+    inherited = blocks_of(engine, parent)
     return None if inherited is None else blocks | inherited

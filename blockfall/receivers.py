@@ -1,16 +1,20 @@
-"""What the app does when something happens to one of the site's users."""
+"""What the app does when something happens to one of the site's users, or to its server."""
 
+import sys
 from typing import Any
 
 from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.signals import user_logged_in, user_logged_out
+from django.core.signals import request_started
 from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from blockfall import sqlite
 from blockfall.players import adopting, closing, following, signing_out
+from blockfall.serving import background
 
 _ONLY_A_LOGIN = frozenset(["last_login"])
 
@@ -18,6 +22,16 @@ _ONLY_A_LOGIN = frozenset(["last_login"])
 @receiver(user_logged_in)
 def adopt_guest(request: HttpRequest, user: AbstractBaseUser, **kwargs: Any) -> None:
     adopting.logged_in(request, user)
+
+
+def run_tasks_too(**kwargs: Any) -> None:
+    sqlite.allow_many_writers()
+    background.start_tasks()
+
+
+# Nobody starts beat and a worker beside it, and without them a deserted game never ends.
+if "runserver" in sys.argv:
+    request_started.connect(run_tasks_too)
 
 
 @receiver(user_logged_out)

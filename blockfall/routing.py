@@ -1,12 +1,14 @@
 """What a site's `asgi.py` needs from the app."""
 
+from contextlib import suppress
 from typing import Any
 
-from django.urls import path
+from django.urls import NoReverseMatch, path
 
 from blockfall.live.consumer import GameConsumer
 from blockfall.live.heartbeat import start as start_heartbeat
 from blockfall.lobby.consumer import LobbyConsumer
+from blockfall.matches.sockets import pages_prefix
 
 __all__ = ["socket_urlpatterns", "start_heartbeat"]
 
@@ -14,7 +16,15 @@ __all__ = ["socket_urlpatterns", "start_heartbeat"]
 def socket_urlpatterns(prefix: str = "") -> list[Any]:
     """Routes for a `URLRouter`, under the prefix that `blockfall.urls` is included at.
 
+    Where the pages prove to be under another prefix, the sockets answer there too.
     The sockets check origin and session themselves, so they need no middleware.
     """
     routes: dict[str, Any] = {"ws/games/<int:match_id>/": GameConsumer, "ws/lobby/": LobbyConsumer}
-    return [path(prefix + route, consumer.as_asgi()) for route, consumer in routes.items()]
+    prefixes = [prefix]
+    with suppress(NoReverseMatch):  # A process for sockets alone may have no pages.
+        prefixes.append(pages_prefix())
+    return [
+        path(each + route, consumer.as_asgi())
+        for each in dict.fromkeys(prefixes)
+        for route, consumer in routes.items()
+    ]

@@ -5,7 +5,7 @@ from celery import Task, current_app, shared_task
 from celery.signals import worker_init
 from kombu.exceptions import ChannelError
 
-from blockfall import timeouts
+from blockfall import sqlite, timeouts
 from blockfall.guests import sweeping as guests
 from blockfall.ladder.rebuild import queueing
 from blockfall.matches import sweeping
@@ -28,7 +28,7 @@ class Tick(Task):  # type: ignore[type-arg]
 
     def _backlog(self, options: dict[str, Any]) -> int:
         app: Any = self.app
-        if not str(app.conf.broker_url).startswith("redis"):
+        if not str(app.conf.broker_write_url).startswith("redis"):
             return 0
         queue = app.amqp.router.route(dict(options), self.name)["queue"].name
         # To Redis an empty queue is no queue, which kombu reports as an error.
@@ -40,6 +40,7 @@ class Tick(Task):  # type: ignore[type-arg]
 @worker_init.connect
 def _enforce_timeouts(**kwargs: Any) -> None:
     timeouts.enforce()
+    sqlite.allow_many_writers()
 
 
 @shared_task(name="blockfall.sweep", base=Tick, ignore_result=True)
@@ -65,5 +66,5 @@ def queue_rebuild() -> None:
 def rebuild_ratings() -> None:
     # A broker in memory means a worker inside the web process, whose games need the interpreter.
     conf = current_app.conf
-    embedded = str(conf.broker_url).startswith("memory:") and not conf.task_always_eager
+    embedded = str(conf.broker_read_url).startswith("memory:") and not conf.task_always_eager
     queueing.run_if_due(in_child=embedded)

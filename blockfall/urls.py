@@ -1,5 +1,7 @@
 """Every feature's pages, in one namespace."""
 
+from django.db import transaction
+
 from blockfall import privacy
 from blockfall.api import urls as api
 from blockfall.computer import urls as computer
@@ -33,3 +35,6 @@ urlpatterns = [
     *api.urlpatterns,
 ]
 urlpatterns = privacy.guard(urlpatterns)
+# The views keep their own transactions short, and Django refuses an async one inside a request's.
+for route in urlpatterns:
+    transaction.non_atomic_requests(route.callback)

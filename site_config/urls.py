@@ -23,5 +23,3 @@ urlpatterns = [
     path("static/<path:name>", views.missing_file),
     path("", include("blockfall.urls")),
 ]
-
-handler404 = "blockfall.api.answering.page_not_found"

@@ -21,7 +21,7 @@ from websockets.exceptions import WebSocketException
 
 from blockfall.rules.pieces import spawn_pose
 from blockfall.rules.stack import Stack
-from site_config.serving.open_files import raise_open_files_limit
+from blockfall.serving.open_files import raise_open_files_limit
 
 BACKOFF_SECONDS = (0, 0.25, 0.5, 1, 2, 3)
 PING_SECONDS = 2

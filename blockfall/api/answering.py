@@ -7,10 +7,9 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, JsonResponse
 from django.urls import reverse
 from django.utils import translation
-from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 
 from blockfall import privacy
@@ -49,14 +48,13 @@ def endpoint(
     return decorate
 
 
-def page_not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """A site's `handler404`. A route for all of `api/` would hide the site's own routes there."""
-    index = reverse("blockfall:api")
-    if not request.path.startswith(index):
-        return defaults.page_not_found(request, exception)
-    return _refusal(
-        ApiError(HTTPStatus.NOT_FOUND, f"No such endpoint. {index} lists the main ones.")
-    )
+def no_such_endpoint(request: HttpRequest) -> JsonResponse:
+    try:
+        _check_access(request)
+    except ApiError as error:
+        return _refusal(error)
+    message = f"No such endpoint. {reverse('blockfall:api')} lists the main ones."
+    return _refusal(ApiError(HTTPStatus.NOT_FOUND, message))
 
 
 def _refusal(error: ApiError) -> JsonResponse:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from blockfall.api import archive, endpoints
+from blockfall.api import archive, endpoints, unknown
 
 urlpatterns = [
     path("me/games.ndjson", archive.download_games, name="download_games"),
@@ -14,4 +14,5 @@ urlpatterns = [
     path("api/players/", endpoints.players, name="api_players"),
     path("api/players/<str:name>/", endpoints.player, name="api_player"),
     path("api/players/<str:name>/ratings/", endpoints.ratings, name="api_ratings"),
+    unknown.route,
 ]

@@ -53,6 +53,13 @@ def app_page(context: template.Context) -> str:
     return ""
 
 
+@register.simple_tag(takes_context=True)
+def lacks_sockets(context: RequestContext) -> bool:
+    """Whether Django's own `runserver`, which speaks only WSGI, is serving this page."""
+    request = context.get("request")
+    return bool(request and request.META.get("SERVER_SOFTWARE", "").startswith("WSGIServer/"))
+
+
 @register.inclusion_tag("blockfall/shell/sheets.html")
 def theme_sheets() -> dict[str, list[sheets.Sheet]]:
     return {"sheets": sheets.for_theme(theme.current())}

@@ -16,6 +16,7 @@ def notices_of(player: Player) -> QuerySet[Notice]:
     return notices.select_related("entry__player").order_by("-pk")[:MOST_NOTICES]
 
 
-@register.simple_tag
-def unread_notices(user: AbstractBaseUser) -> int:
+@register.simple_tag(takes_context=True)
+def unread_notices(context: template.Context, user: AbstractBaseUser) -> int:
+    context["request"].blockfall_counted_notices = True  # So that the page does not add its own.
     return Notice.objects.unread().filter(player__user_id=user.pk).count()

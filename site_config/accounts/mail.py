@@ -10,8 +10,8 @@ from django.contrib import messages
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from blockfall.serving.queues import current_turn
 from site_config.accounts.slow_work import return_connection
-from site_config.serving.queues import current_turn
 
 logger = logging.getLogger(__name__)
 

@@ -1,1 +1,1 @@
-"""The parts of the `serve` command."""
+"""What the `serve` command adds to `blockfall.serving`, and the names that 0.1.0 had here."""

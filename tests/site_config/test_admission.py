@@ -4,8 +4,8 @@ import asyncio
 import json
 
 from blockfall import metrics
-from site_config.serving.admission import LIMITS, Admission
-from site_config.serving.queues import Limits, current_turn
+from blockfall.serving.admission import LIMITS, Admission
+from blockfall.serving.queues import Limits, current_turn
 
 
 class Site:

@@ -9,7 +9,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from site_config.serving import addresses
+from blockfall.serving import addresses
 from tests.support.deployment import AS_SHIPPED, Deployment
 from tests.support.processes import free_port, is_listening
 from tests.support.waiting import wait_for

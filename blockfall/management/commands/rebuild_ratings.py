@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 from tqdm import tqdm
 
+from blockfall import sqlite
 from blockfall.ladder.rebuild.running import EXAMPLES, Differences, rebuild
 from blockfall.models import Player
 
@@ -22,6 +23,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, check: bool, verbosity: int, **options: Any) -> None:
+        sqlite.allow_many_writers()
         try:
             found = self._rebuild(write=not check, quiet=not verbosity)
         except DatabaseError as error:

@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 from django.core.management.base import BaseCommand
 
-from blockfall import timeouts
+from blockfall import sqlite, timeouts
 from blockfall.computer.process import ComputerProcess
 from blockfall.management.clients import DEFAULT_URL, root_of, run_until_stopped
 from blockfall.matches.sockets import socket_path
@@ -28,4 +28,5 @@ class Command(BaseCommand):
         if hasattr(os, "nice"):
             os.nice(NICENESS)  # On a busy machine, members' games come first.
         timeouts.enforce()
+        sqlite.allow_many_writers()
         run_until_stopped(ComputerProcess(roots).run())

@@ -8,13 +8,18 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 
+from blockfall.serving.addresses import (
+    add_address_arguments,
+    local_url,
+    names_for,
+    require_free_port,
+)
+from blockfall.serving.computer import start_computer
+from blockfall.serving.open_files import raise_open_files_limit
 from site_config.accounts.models import User
 from site_config.checks import REDIRECT_LOOP, TRUST_THE_PROXY, redirects_for_ever
-from site_config.serving.addresses import local_url, names_for, require_free_port
 from site_config.serving.background import start_celery
-from site_config.serving.computer import start_computer
 from site_config.serving.lock import sole_use_of
-from site_config.serving.open_files import raise_open_files_limit
 from site_config.static_files import collect_if_changed
 
 
@@ -23,10 +28,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "--host", default="127.0.0.1", help="0.0.0.0 opens the site to the local network"
-        )
-        parser.add_argument("--port", type=int, default=8000)
+        add_address_arguments(parser)
         parser.add_argument(
             "--web-only",
             action="store_true",

@@ -13,8 +13,9 @@ from typing import Any
 from django.conf import settings
 
 from blockfall import metrics
-from site_config.serving.queues import Limits, Queue, Turn, current_turn
-from site_config.serving.refusals import refusal
+from blockfall.matches.sockets import pages_prefix, within_site
+from blockfall.serving.queues import Limits, Queue, Turn, current_turn
+from blockfall.serving.refusals import refusal
 
 Message = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -31,25 +32,32 @@ LIMITS = {
 }
 NEVER_WAIT = ("/healthz", "/metrics")
 # A game's page, and what it asks before it connects again. A clock is running for these.
-_WAY_INTO_A_GAME = re.compile(r"(/ws)?/games/\d+/")
+_WAY_INTO_A_GAME = re.compile(r"(ws/)?games/\d+/")
+# The name of a form's field, however the form is encoded.
+_PASSWORD = re.compile(rb'password\d?["=]')
 
 
 class Admission:
-    """ASGI middleware around Django's handler."""
+    """ASGI middleware around Django's handler. Sockets pass straight through."""
 
     def __init__(self, application: Application, limits: Mapping[str, Limits] = LIMITS) -> None:
         self._application = application
         self._queues = {name: Queue(name, each) for name, each in limits.items()}
+        self._prefix = pages_prefix()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        if scope.get("type", "http") != "http":
+            await self._application(scope, receive, send)
+            return
         # The body comes first, or a slow sender would sit in a slot.
         body = await _read_body(scope, receive, send)
         if body is None:
             return
-        if scope["path"] in NEVER_WAIT:
+        route = within_site(scope["path"]).removeprefix(self._prefix)
+        if f"/{route}" in NEVER_WAIT:
             await self._application(scope, _replaying(body, receive), send)
             return
-        queue = self._queues[_queue_for(scope)]
+        queue = self._queues[_queue_for(scope, route, body)]
         turn = Turn(queue)
         token = current_turn.set(turn)
         try:
@@ -65,13 +73,14 @@ class Admission:
             current_turn.reset(token)
 
 
-def _queue_for(scope: Message) -> str:
+def _queue_for(scope: Message, route: str, body: bytes) -> str:
     path = scope["path"]
     if path.startswith(settings.STATIC_URL):
         return "files"
-    if _WAY_INTO_A_GAME.fullmatch(path):
+    if _WAY_INTO_A_GAME.fullmatch(route):
         return "games"
-    if scope["method"] == "POST" and path.startswith("/accounts/") and path != "/accounts/logout/":
+    is_account = path.startswith("/accounts/") and path != "/accounts/logout/"
+    if scope["method"] == "POST" and (is_account or _PASSWORD.search(body)):
         return "accounts"
     return "pages"
 
@@ -100,14 +109,21 @@ def _replaying(body: bytes, receive: Receive) -> Receive:
 
 
 def _sharing(turn: Turn, send: Send) -> Send:
-    """A download of unknown length goes to the back of the queue after each piece."""
+    """A download of unknown length goes to the back of the queue after each piece.
+
+    A stream of events has no end and mostly waits, so it leaves the queue.
+    """
     is_download = False
 
     async def send_and_share(message: Message) -> None:
         nonlocal is_download
         await send(message)
         if message["type"] == "http.response.start":
-            is_download = all(name.lower() != b"content-length" for name, _ in message["headers"])
+            headers = {name.lower(): value for name, value in message["headers"]}
+            if headers.get(b"content-type", b"").startswith(b"text/event-stream"):
+                turn.end()
+            else:
+                is_download = b"content-length" not in headers
         elif is_download and message.get("more_body"):
             turn.end()
             await turn.take()

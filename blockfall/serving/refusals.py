@@ -37,4 +37,4 @@ def _body(status: HTTPStatus, as_page: bool, limit: int) -> bytes:
     if not as_page:
         return json.dumps({"error": code, "message": f"{heading}. {advice}"}).encode()
     context = {"code": status.value, "heading": heading, "advice": advice}
-    return render_to_string("errors/bare.html", context).encode()
+    return render_to_string("blockfall/refusal.html", context).encode()

@@ -7,7 +7,7 @@ from daphne.http_protocol import WebRequest
 from django.conf import settings
 
 from blockfall import metrics
-from site_config.serving.refusals import refusal
+from blockfall.serving.refusals import refusal
 
 # Closing on unread bytes resets the connection, and the sender may then never see the answer.
 # So some more is read and thrown away, and the sender gets a moment to close first.

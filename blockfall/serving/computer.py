@@ -1,0 +1,44 @@
+"""Keeps `run_computer` going in a child process, so that its thinking never holds up a game."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import django
+from django.core.management import call_command
+
+logger = logging.getLogger(__name__)
+
+RESTART_AFTER_SECONDS = 5
+
+
+def start_computer(url: str) -> None:
+    threading.Thread(target=_keep_child_running, args=[url], name="computer", daemon=True).start()
+
+
+def _keep_child_running(url: str) -> None:
+    command = [sys.executable, "-m", __name__, url]
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    while True:
+        # Its own session keeps Ctrl-C from it: it leaves when the pipe closes.
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, env=env, start_new_session=True
+        ) as child:
+            logger.error("The computer player ended with status %d; restarting it", child.wait())
+        time.sleep(RESTART_AFTER_SECONDS)
+
+
+def _leave_with_parent() -> None:
+    """The system closes the parent's end of the pipe however it dies, `kill -9` included."""
+    os.read(sys.stdin.fileno(), 1)
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    django.setup()
+    call_command("run_computer", url=sys.argv[1:])
