@@ -58,7 +58,9 @@ def _with_time_given_back(match: Match, until: int) -> Duel:
         ms = pauses.owed_for_ready(duel, match.shift_ms, outages)
     if not ms:
         return duel
-    return duel.later_by(pauses.store(match.pk, match.shift_ms, ms)[0] - match.shift_ms)
+    pauses.store(match.pk, match.shift_ms, ms)
+    match.refresh_from_db()
+    return log.load_duel(match)
 
 
 def _postpone(match: Match, due_at: int) -> None:

@@ -2,10 +2,8 @@
 
 import signal
 import time
-from contextlib import contextmanager
 
 import pytest
-from django.db import transaction
 
 from blockfall import clock as app_clock
 from blockfall.matches import pauses
@@ -15,7 +13,7 @@ from blockfall.rules.player import PREVIEW_TOLD
 from tests.support import sockets
 from tests.support.deployment import Deployment
 from tests.support.matches import new_match, start, valid_record
-from tests.support.stalls import FIRST_DEADLINE, harm_done_by
+from tests.support.stalls import FIRST_DEADLINE, harm_done_by, log_locked
 from tests.support.waiting import wait_for
 from tests.support.web import WebClient
 
@@ -32,14 +30,6 @@ def sit(webs, closing):
     for web in webs:
         if not web.running:
             web.start()
-
-
-@contextmanager
-def log_locked():
-    with transaction.atomic():  # Which on SQLite takes the one write lock.
-        if transaction.get_connection().vendor == "postgresql":
-            transaction.get_connection().cursor().execute("LOCK blockfall_logentry IN SHARE MODE")
-        yield
 
 
 def test_a_stalled_process_harms_nobody(webs, clock):

@@ -4,9 +4,10 @@ A stall is real, so it takes real time. The clock is frozen while a game is bein
 """
 
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
+from django.db import transaction
 from websockets.exceptions import WebSocketException
 
 from blockfall.rules import timing
@@ -144,6 +145,14 @@ class UnderAttack(Probe):
             yield f"ended by {end['reason']}"
         elif victim.socket.me["seen"] > victim.move[1]["seen"]:
             yield "garbage rose that its victim was never told of"
+
+
+@contextmanager
+def log_locked():
+    with transaction.atomic():  # Which on SQLite takes the one write lock.
+        if transaction.get_connection().vendor == "postgresql":
+            transaction.get_connection().cursor().execute("LOCK blockfall_logentry IN SHARE MODE")
+        yield
 
 
 def harm_done_by(stall, seconds, servers):

@@ -29,3 +29,13 @@ test("it follows when the local clock has stood still or run on", () => {
     assert.ok(Math.abs(ping(clock, 2000, 20, 20, AHEAD + jump)) <= 1);
   }
 });
+
+test("a new socket whose clock was set back is believed at once", () => {
+  const clock = new ServerClock();
+  clock.observe(500_000, 1000, 980);
+  clock.forgetIfBehind(500_900, 2000);
+  assert.equal(Math.round(clock.toServer(2000) / 100), 5010);
+  clock.forgetIfBehind(382_000, 3000);
+  clock.observe(382_000, 3000);
+  assert.equal(clock.toServer(3000), 382_000);
+});

@@ -13,6 +13,7 @@ from tests.support import staged
 from tests.support.delayed_games import ROUND_TRIPS_MS, play_delayed_games
 from tests.support.game_page import GamePage, columns_of, next_frame
 from tests.support.sockets import sit
+from tests.support.stalls import log_locked
 from tests.support.waiting import wait_for
 
 
@@ -182,3 +183,14 @@ def test_a_wrong_date_on_the_computer_changes_nothing(open_page, clock):
     player.place("Space")
     player.wait_for_true_stack()
     expect(player.part("time")).to_have_text(re.compile(r"0:2\d"))
+
+
+def test_a_stalled_site_says_so_until_it_can_store_again(open_page, clock):
+    game = staged.under_way()
+    player = GamePage(open_page(game.users[0]), game.match, 0).open()
+    clock.resume()
+    with log_locked():
+        player.press("Space")
+        expect(player.part("notice")).to_contain_text("The site is stalled")
+    expect(player.part("notice")).to_be_hidden()
+    player.wait_for_true_stack()

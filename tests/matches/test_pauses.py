@@ -1,0 +1,95 @@
+"""What the sweep and the stored shift do about time in which the site could not hear a player."""
+
+from datetime import timedelta
+
+import pytest
+from celery import Celery
+
+from blockfall import beat, fair_play
+from blockfall import clock as app_clock
+from blockfall.matches import pauses, seats, uptime
+from blockfall.matches.sweeping import sweep
+from blockfall.models import LogEntry, Match
+from blockfall.rules.events import Ready
+from tests.support.matches import new_match, start, valid_record, write
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def _site_is_up(db, clock):
+    clock.freeze()
+    uptime.beat()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "stored", "to_take_on"),
+    [
+        (4000, 2500, 4000, 1500),
+        (2500, 4000, 4000, 0),
+        (-9000, -9000, -9000, 0),
+        (-9000, 0, -9000, 0),
+    ],
+)
+def test_two_processes_count_the_same_stall_or_step_once(first, second, stored, to_take_on):
+    match = new_match()
+    pauses.store(match.pk, 0, first)
+    assert pauses.store(match.pk, 0, second) == (stored, to_take_on)
+    assert Match.objects.get(pk=match.pk).shift_ms == stored
+
+
+def test_time_for_ready_that_an_outage_took_is_given_back(clock):
+    match = new_match()
+    write(match, Ready(0, 0))
+    clock.advance(40_000, outage=True)
+    uptime.beat()
+    clock.advance(61_999)
+    sweep()
+    assert Match.objects.unfinished().exists()
+    clock.advance(1)
+    sweep()
+    assert valid_record(match)["result"]["reason"] == "forfeit"
+
+
+def test_the_sweep_waits_for_a_player_whose_process_is_silent_and_then_voids(clock):
+    match = start(new_match())
+    seats.take(match.pk, 0, "a socket")
+    seats.renew([match.pk], ["a socket"])
+    clock.advance(pauses.LONGEST_WAIT_MS)
+    sweep()
+    assert LogEntry.objects.filter(match=match).count() == 2
+    clock.advance(2000)
+    sweep()
+    assert valid_record(match)["result"] == {"winner": None, "reason": "void", "t": 16_500}
+
+
+def test_a_deserted_game_ends_on_time_after_the_clock_is_set_back(clock):
+    match = start(new_match())
+    clock.advance(-120_000, outage=True)
+    assert uptime.is_ahead()
+    uptime.catch_up_with_clock()
+    assert not uptime.is_ahead()
+    for ms in (2000, 62_000):
+        clock.advance(ms)
+        sweep()
+    assert valid_record(match)["result"]["reason"] == "abandoned"
+
+
+def test_pieces_placed_while_the_clock_stood_still_are_no_sign_of_a_program():
+    times = [500 * n for n in range(10)] + [5000] * 50
+    assert fair_play.inhuman_stretch(times)
+    assert not fair_play.inhuman_stretch(times, paused_ms=25_000)
+
+
+def test_beat_goes_on_when_the_clock_is_set_back(monkeypatch):
+    app, now = Celery(set_as_current=False), [app_clock.now()]
+    monkeypatch.setattr(app, "now", lambda: now[0])
+    app.conf.update(broker_url="memory://", result_expires=None)
+    app.conf.beat_schedule = {"sweep": {"task": "sweep", "schedule": 1.0}}
+    scheduler = beat.Scheduler(app)
+    scheduler.tick()
+    now[0] -= timedelta(minutes=2)
+    assert scheduler.tick() <= 1
+    now[0] += timedelta(seconds=1)
+    scheduler.tick()
+    assert scheduler.schedule["sweep"].total_run_count == 1
