@@ -1,5 +1,6 @@
 """The faults, one after another, with games going all the while."""
 
+import sys
 import threading
 import time
 import uuid
@@ -52,10 +53,14 @@ class FaultRun:
             self.play_through_faults()
         except TimeoutError as error:
             self.broken.append(f"The site did not recover: {error}")
+            print(self.site.deployment.log[-20_000:], file=sys.stderr)
         else:
             self.broken += audit.broken_promises(self.tables, self.site.deployment, self.outages)
         finally:
             self.visitors.leave()
+            self.closing.set()
+            for table in self.tables:
+                table.is_given_up = True
         return self.report(time.monotonic() - began)
 
     def play_through_faults(self):

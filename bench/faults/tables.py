@@ -38,7 +38,7 @@ class Table(threading.Thread):
         self.is_at_home = [False, False]  # The two seats' homes are different processes.
         self.connected_at = [0, 0]
         self.harm = []  # What befell a player, though each moves within a second.
-        self.failure = None
+        self.failure, self.is_given_up = None, False
 
     def run(self):
         try:
@@ -77,7 +77,7 @@ class _Seat:
 
     def play(self):
         webs = self.table.webs
-        while True:
+        while not self.table.is_given_up:
             server, cookie = webs[self.web % len(webs)], self.table.cookies[self.seat]
             with (
                 suppress(OSError, WebSocketException),

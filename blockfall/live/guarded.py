@@ -147,7 +147,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         prefix = self._handshake.socket_prefix
         self.token = prefix + self.token[len(prefix) :]
         # Counted for each kind of socket, so that an address's tabs cannot keep its players out.
-        address = type(self), self._handshake.address
+        address = type(self).__name__, self._handshake.address
         self._take_place("SOCKETS_AN_ADDRESS", address, config().SOCKETS_AN_ADDRESS)
         if self.handshakes is TABS and not self._is_shut:
             self.take_tab_place()
