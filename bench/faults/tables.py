@@ -88,7 +88,8 @@ class _Seat:
                 self.table.connected_at[self.seat] = time.monotonic()
                 self.table.is_at_home[self.seat] = server is self.home
                 if self._play_on(socket):
-                    return self._check_ending(socket)
+                    self._check_ending(socket)
+                    return
             self.web = webs.index(self.home) if self.home.is_ready() else self.web + 1
             time.sleep(0.2)
 

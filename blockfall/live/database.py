@@ -7,8 +7,10 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractAsyncContextManager, nullcontext
 from contextvars import copy_context
 from typing import ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 from django.db import close_old_connections
 
@@ -46,15 +48,35 @@ class QueryQueue:
         queued_at = self._queued_at[work] = time.monotonic()
         loop = asyncio.get_running_loop()
         try:
-            return await loop.run_in_executor(self._threads, copy_context().run, work)
+            async with self._turn(loop):
+                return await loop.run_in_executor(self._threads, copy_context().run, work)
         finally:
             self._queued_at.pop(work, None)
 
+    def _turn(self, loop: object) -> AbstractAsyncContextManager[None]:
+        return nullcontext()
+
+
+class PoliteQueue(QueryQueue):
+    """The event loop hands out each piece of work, so the busier it is, the fewer run.
+
+    The loop lets go of the interpreter at every read and write. Beside threads that always have
+    work it must wait for it each time, and a turn that would take 50 ms takes seconds.
+    """
+
+    def __init__(self, name: str, threads: int) -> None:
+        super().__init__(name, threads)
+        self._size = threads
+        self._turns: WeakKeyDictionary[object, asyncio.Semaphore] = WeakKeyDictionary()
+
+    def _turn(self, loop: object) -> AbstractAsyncContextManager[None]:
+        return self._turns.setdefault(loop, asyncio.Semaphore(self._size))
+
 
 GAMES = QueryQueue("games", threads=4)  # Rooms, and the sockets that open them.
-OFFERS = QueryQueue("offers", threads=2)  # What a member asks of the lobby.
+OFFERS = PoliteQueue("offers", threads=2)  # What a member asks of the lobby.
 ROUNDS = QueryQueue("rounds", threads=1)  # The lobby's rounds.
-TABS = QueryQueue("tabs", threads=1)  # Opening other sockets, and checking idle ones.
+TABS = PoliteQueue("tabs", threads=1)  # Opening other sockets, and checking idle ones.
 
 
 async def query(function: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:

@@ -40,7 +40,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
 
     player: Player | None = None
     # Where this kind of socket waits to be identified.
-    handshakes = TABS
+    handshakes: QueryQueue = TABS
 
     def __init__(self) -> None:
         super().__init__()

@@ -7,6 +7,7 @@ from daphne.http_protocol import WebRequest
 from django.conf import settings
 
 from blockfall import metrics
+from blockfall.serving import tabs
 from blockfall.serving.refusals import refusal
 
 # Closing on unread bytes resets the connection, and the sender may then never see the answer.
@@ -50,6 +51,16 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
     def requestReceived(self, *args: bytes) -> None:  # noqa: N802
         if not self._refused:
             super().requestReceived(*args)
+
+    def process(self) -> None:
+        if self.path.endswith(b"/ws/lobby/") and self.getHeader(b"Upgrade"):
+            tabs.let_in(self._process_unless_gone)
+        else:
+            super().process()
+
+    def _process_unless_gone(self) -> None:
+        if self.channel:
+            super().process()
 
     def _refuse_if_over(self, size: int) -> None:
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
