@@ -1,3 +1,4 @@
+import asyncio
 from contextlib import suppress
 
 from django.conf import settings
@@ -10,7 +11,7 @@ from blockfall import bus, clock
 from blockfall.conf import config
 from blockfall.live.database import OFFERS
 from blockfall.live.guarded import GuardedConsumer
-from blockfall.lobby import asking, guest_limits, invites, offers, rematches
+from blockfall.lobby import answers, asking, guest_limits, invites, offers, rematches
 from blockfall.lobby.rounds import Edition, lobby
 from blockfall.matches import gate
 from blockfall.matches.terms import Terms
@@ -27,11 +28,15 @@ class LobbyConsumer(GuardedConsumer):
     """One page's, or one bot's, line to the lobby. See docs/finding-games.md."""
 
     is_watching = False
+    is_lasting = False
     actions = 0
 
     async def opened(self) -> None:
         self.edition = Edition(self._language(), get_script_prefix(self.scope))
+        self.is_lasting = self.parameters.get("lasting") == "1"
         self._heard_at = clock.now_ms()
+        self._pending: messages.Pending | None = None
+        self._turn = asyncio.Lock()
         self._state: messages.State | None = None
         self._lists: dict[str, str] = {}
         self._found: int | None = None
@@ -47,7 +52,7 @@ class LobbyConsumer(GuardedConsumer):
     async def closed(self) -> None:
         if self.player and self.actions:
             with suppress(Error):  # Then the lease ends it.
-                await OFFERS.run(offers.withdraw, self.player, self.token)
+                await OFFERS.run(_leave, self.player, self.token, lasting=self.is_lasting)
 
     @property
     def is_there(self) -> bool:
@@ -66,8 +71,7 @@ class LobbyConsumer(GuardedConsumer):
             self.is_watching = True
             lobby.hurry()
         else:
-            with translation.override(self.edition.language):
-                await self.while_listening(self._answer(request))
+            await self.while_listening(self._answer_in_turn(request))
 
     def answers_early(self, text: str) -> bool:
         with suppress(MalformedError):
@@ -78,11 +82,15 @@ class LobbyConsumer(GuardedConsumer):
         return False
 
     def noticed(self, notice: bus.Notice) -> None:
-        if notice["kind"] == "refused" and notice["socket"] == self.token and self.player:
+        if notice["kind"] != "refused" or not self.player:
+            return
+        if notice["socket"] == self.token or (self.is_lasting and notice.get("lasting")):
             terms = notice["terms"] | {"source": Match.Source(notice["terms"]["source"])}
             self.run_while_open(self._explain_refusal(self.player, Terms(**terms)))
 
     def show_state(self, state: messages.State, found: int | None) -> None:
+        if not self.is_lasting:
+            self._follow_acceptance(state)
         if state != self._state:
             self._state = state
             self.deliver(state.encode())
@@ -94,6 +102,22 @@ class LobbyConsumer(GuardedConsumer):
             if message != self._lists.get(part):
                 self.deliver(message)
         self._lists = lists
+
+    def _follow_acceptance(self, state: messages.State) -> None:
+        """A client that cannot be asked means its `accept` for as long as it speaks."""
+        before, self._pending = self._pending, state.pending
+        if state.match:
+            return
+        if state.pending and state.pending.asked and self.is_there:
+            self.run_while_open(self._answer_in_turn(messages.Answer(state.pending.id, play=True)))
+        elif before and not state.pending:
+            with translation.override(self.edition.language):
+                self.deliver(messages.Error("gone", str(offers.gone()), "accept").encode())
+
+    async def _answer_in_turn(self, request: messages.Action) -> None:
+        async with self._turn:
+            with translation.override(self.edition.language):
+                await self._answer(request)
 
     async def _answer(self, request: messages.Action) -> None:
         if self.player is None:
@@ -121,12 +145,14 @@ class LobbyConsumer(GuardedConsumer):
             lobby.hurry()
 
     async def _carry_out(self, player: Player, request: messages.Action) -> Match | None:
-        answers: gate.Answers = {}
+        told: gate.Answers = {}
         try:
-            return await asking.run(OFFERS, answers, _act, player, self.token, request)
+            return await asking.run(
+                OFFERS, told, _act, player, self.token, request, self.is_lasting
+            )
         finally:
-            if any(answers.values()):
-                await OFFERS.run(offers.withdraw_refused, answers)
+            if any(told.values()):
+                await OFFERS.run(offers.withdraw_refused, told)
 
     async def _explain_refusal(self, player: Player, terms: Terms) -> None:
         """Asks again, since the first answer was in somebody else's language."""
@@ -171,24 +197,34 @@ async def _suspension_of(player: Player) -> messages.Suspension | None:
     return messages.Suspension(player.suspended_until.isoformat(), reason)
 
 
-def _act(player: Player, socket: str, request: messages.Action) -> Match | None:
+def _leave(player: Player, socket: str, *, lasting: bool) -> None:
+    answers.take_back(player, socket, lasting=lasting)
+    if not lasting:
+        offers.withdraw(player, socket)
+
+
+def _act(player: Player, socket: str, request: messages.Action, lasting: bool) -> Match | None:
     if player.is_guest:
         guest_limits.check(player, request)
     match request:
         case messages.Seek(rated):
-            offers.seek(player, socket, rated=rated)
+            offers.seek(player, socket, rated=rated, lasting=lasting)
         case messages.Challenge(name, rated):
-            return offers.challenge(player, socket, name, rated=rated)
+            return offers.challenge(player, socket, name, rated=rated, lasting=lasting)
         case messages.Invite(rated):
-            invites.invite(player, socket, rated=rated)
+            invites.invite(player, socket, rated=rated, lasting=lasting)
         case messages.Join(code):
-            return invites.join(player, socket, code)
+            return invites.join(player, socket, code, lasting=lasting)
         case messages.Rematch(match_id):
-            return rematches.offer_rematch(player, socket, match_id)
+            return rematches.offer_rematch(player, socket, match_id, lasting=lasting)
         case messages.Accept(offer_id):
-            return offers.accept(player, offer_id)
+            return offers.accept(player, offer_id, socket=socket, lasting=lasting)
         case messages.Decline(offer_id):
             offers.decline(player, offer_id)
         case messages.Cancel():
             offers.withdraw(player)
+        case messages.Answer(confirmation_id, True):
+            answers.say_yes(player, socket, confirmation_id)
+        case messages.Answer(confirmation_id, False):
+            answers.say_no(player, confirmation_id)
     return None

@@ -19,12 +19,12 @@ class Invitation(NamedTuple):
     open_offer: Offer | None
 
 
-def invite(player: Player, socket: str, *, rated: bool) -> None:
+def invite(player: Player, socket: str, *, rated: bool, lasting: bool = False) -> None:
     """The code stays the same over reloads and reconnects, until the player has had a match."""
     latest_match = player.seats.aggregate(latest=Max("match", default=0))["latest"]
     signed = f"{player.pk}{'r' if rated else 'c'}{latest_match}"
     terms = Terms(rated=rated, source=Match.Source.INVITE)
-    offers.propose(player, socket, terms, code=f"{signed}-{_proof(signed)}")
+    offers.propose(player, socket, terms, code=f"{signed}-{_proof(signed)}", lasting=lasting)
 
 
 def read(code: str) -> Invitation | None:
@@ -38,14 +38,18 @@ def read(code: str) -> Invitation | None:
     return Invitation(sender, parts["mode"] == "r", open_offer)
 
 
-def join(player: Player, socket: str, code: str) -> Match | None:
+def join(player: Player, socket: str, code: str, *, lasting: bool = False) -> Match | None:
     """Start the game if the sender is waiting for it; otherwise challenge them to it."""
     invitation = read(code)
     if invitation is None:
         raise offers.gone()
     if invitation.open_offer:
-        return offers.accept(player, invitation.open_offer.pk, code=code)
-    return offers.challenge(player, socket, invitation.sender.name, rated=invitation.rated)
+        return offers.accept(
+            player, invitation.open_offer.pk, code=code, socket=socket, lasting=lasting
+        )
+    return offers.challenge(
+        player, socket, invitation.sender.name, rated=invitation.rated, lasting=lasting
+    )
 
 
 def _proof(text: str) -> str:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from blockfall import bus, clock, metrics, signals
 from blockfall.conf import config
-from blockfall.lobby import no_shows, opponents
+from blockfall.lobby import confirmations, no_shows, opponents
 from blockfall.matches import eligibility, gate
 from blockfall.matches.eligibility import CannotPlayError
 from blockfall.matches.gate import Answers
@@ -54,21 +54,30 @@ def terms_of(offer: Offer) -> Terms:
     return Terms(rated=offer.rated, source=source, rematch_of_id=offer.rematch_of_id)
 
 
-def seek(player: Player, socket: str, *, rated: bool) -> None:
-    propose(player, socket, Terms(rated=rated, source=Match.Source.SEEK))
+def seek(player: Player, socket: str, *, rated: bool, lasting: bool = False) -> None:
+    propose(player, socket, Terms(rated=rated, source=Match.Source.SEEK), lasting=lasting)
 
 
-def challenge(player: Player, socket: str, name: str, *, rated: bool) -> Match | None:
+def challenge(
+    player: Player, socket: str, name: str, *, rated: bool, lasting: bool = False
+) -> Match | None:
     opponent = opponents.find(name.strip(), asked_by=player)
     if opponent is None:
         raise RefusedError(Refusal.NO_SUCH_PLAYER, _("No member has that name."))
-    return propose(player, socket, Terms(rated=rated, source=Match.Source.CHALLENGE), opponent)
+    terms = Terms(rated=rated, source=Match.Source.CHALLENGE)
+    return propose(player, socket, terms, opponent, lasting=lasting)
 
 
 def propose(
-    player: Player, socket: str, terms: Terms, opponent: Player | None = None, code: str = ""
+    player: Player,
+    socket: str,
+    terms: Terms,
+    opponent: Player | None = None,
+    code: str = "",
+    *,
+    lasting: bool = False,
 ) -> Match | None:
-    offer = Offer(player=player, socket=socket, opponent=opponent, code=code)
+    offer = Offer(player=player, socket=socket, opponent=opponent, code=code, lasting=lasting)
     offer.kind, offer.rated, offer.rematch_of_id = terms.source, terms.rated, terms.rematch_of_id
     return place(offer)
 
@@ -79,7 +88,7 @@ def place(offer: Offer) -> Match | None:
     locked = Player.objects.lock(*filter(None, [offer.player_id, offer.opponent_id]))
     player, terms = locked[offer.player_id], terms_of(offer)
     gate.require_answers([*locked.values()], terms)
-    _check_is_free(player, terms)
+    _check_is_free(player, terms, lasting=offer.lasting)
     if offer.opponent_id:
         _check_may_meet(player, locked[offer.opponent_id], terms)
         crossing = Offer.objects.open().filter(
@@ -89,18 +98,21 @@ def place(offer: Offer) -> Match | None:
             rematch_of=offer.rematch_of_id,
         )
         if theirs := crossing.first():
-            return accept(player, theirs.pk)
+            return accept(player, theirs.pk, socket=offer.socket, lasting=offer.lasting)
 
     player.publish()
     offer.leased_until = clock.now() + LEASE
     earlier = Offer.objects.filter(player=player)
     if (held := earlier.open().first()) and held.terms == offer.terms:
         # A double click, another tab or a reconnect: the offer keeps its place in the queue.
-        earlier.update(socket=offer.socket, leased_until=offer.leased_until)
+        earlier.update(socket=offer.socket, leased_until=offer.leased_until, lasting=offer.lasting)
+        if held.lasting != offer.lasting:
+            confirmations.drop(player.pk)
     else:
         if offer.opponent_id:
             _count_challenge(player)
         earlier.delete()
+        confirmations.drop(player.pk)
         offer.save()
         _signal(player, locked.get(offer.opponent_id or 0), terms)
     announce()
@@ -108,23 +120,38 @@ def place(offer: Offer) -> Match | None:
 
 
 @transaction.atomic
-def accept(player: Player, offer_id: int, *, code: str = "") -> Match:
-    """Take a seek, an offer made to this player, or the invitation that has this `code`."""
+def accept(
+    player: Player, offer_id: int, *, code: str = "", socket: str = "", lasting: bool = False
+) -> Match | None:
+    """Take a seek, an offer made to this player, or the invitation that has this `code`.
+
+    There is no match yet if the offer is a lasting one, or the player is to leave the computer.
+    """
     takeable = Offer.objects.open().filter(pk=offer_id, code=code).exclude(player=player)
     offer = takeable.first()
     if offer is None or offer.opponent_id not in (None, player.pk):
         raise gone()
     locked = Player.objects.lock(player.pk, offer.player_id)
-    if not takeable.exists():
+    if (offer := takeable.first()) is None:
         raise gone()
     player, maker = locked[player.pk], locked[offer.player_id]
     gate.require_answers([player, maker], terms_of(offer))
-    _check_is_free(player, terms_of(offer))
+    _check_is_free(player, terms_of(offer), lasting=lasting)
     _check_may_meet(player, maker, terms_of(offer))
+    if promised := confirmations.side_of(maker.pk):
+        if promised.row.opponent_id == player.pk:
+            return None
+        explanation = _("Somebody else has just taken that game.")
+        raise RefusedError(Refusal.GONE, explanation)
     try:
-        return fulfil([offer], maker, player)
+        if not offer.lasting and not (lasting and eligibility.computer_game(player.pk)):
+            return fulfil([offer], maker, player)
+        eligibility.check_player(maker, terms_of(offer), may_leave_computer=offer.lasting)
     except CannotPlayError:
         raise gone() from None
+    confirmations.ask_maker(offer, player, socket)
+    announce()
+    return None
 
 
 def fulfil(met: Sequence[Offer], first: Player, second: Player) -> Match:
@@ -133,6 +160,7 @@ def fulfil(met: Sequence[Offer], first: Player, second: Player) -> Match:
     ids = [offer.pk for offer in met]
     Offer.objects.filter(pk__in=ids).update(match=match)
     Offer.objects.filter(player__in=[first, second]).exclude(pk__in=ids).delete()
+    confirmations.drop(first.pk, second.pk)
     return match
 
 
@@ -148,7 +176,8 @@ def withdraw(player: Player, socket: str | None = None) -> None:
     """With a `socket`, only if that one made the offer."""
     Player.objects.lock(player.pk)
     held = Offer.objects.filter(player=player, match=None)
-    if (held.filter(socket=socket) if socket else held).delete()[0]:
+    withdrawn = (held.filter(socket=socket) if socket else held).delete()[0]
+    if withdrawn + (0 if socket else confirmations.drop(player.pk)):
         announce()
 
 
@@ -159,12 +188,13 @@ def withdraw_refused(answers: Answers) -> None:
             if terms_of(offer) == terms:
                 withdraw(offer.player)
                 facts = asdict(terms) | {"source": terms.source.value}
-                notice = {"kind": "refused", "socket": offer.socket, "terms": facts}
+                pages = {"socket": offer.socket, "lasting": offer.lasting}
+                notice = {"kind": "refused", "terms": facts, **pages}
                 bus.publish_on_commit(bus.player_topic(offer.player_id), notice)
 
 
 def check_may_offer(player_id: int, terms: Terms) -> None:
-    _check_is_free(Player.objects.get(pk=player_id), terms)
+    _check_is_free(Player.objects.get(pk=player_id), terms, lasting=True)
 
 
 def announce() -> None:
@@ -179,11 +209,11 @@ def _signal(player: Player, opponent: Player | None, terms: Terms) -> None:
         signals.send_on_commit(signals.seek_made, Player, player=player, terms=terms)
 
 
-def _check_is_free(player: Player, terms: Terms) -> None:
+def _check_is_free(player: Player, terms: Terms, *, lasting: bool) -> None:
     if terms.source == Match.Source.SEEK and not player.is_member:
         raise RefusedError(Refusal.CANNOT_PLAY, _("Bots play by challenge only."))
     try:
-        eligibility.check_player(player, terms)
+        eligibility.check_player(player, terms, may_leave_computer=lasting)
     except CannotPlayError as error:
         raise cannot_play(error) from None
     if wait := no_shows.wait_for(player):

@@ -14,10 +14,14 @@ STARTING_MS = 3000
 FEW_MATCHES = 10
 
 
-def room_for_matches(calls: Collection[Call], *, is_strained: bool) -> int:
-    if is_strained:
-        return max(FEW_MATCHES - len({call.match_id for call in calls}), 0)
+def room_for_matches(
+    calls: Collection[Call], *, is_strained: bool, asked_at: Collection[int] = ()
+) -> int:
+    """`asked_at` has a time for each pair whose match waits for a yes."""
     now = clock.now_ms()
+    asked = sum(0 <= now - at < STARTING_MS for at in asked_at)
+    if is_strained:
+        return max(FEW_MATCHES - len({call.match_id for call in calls}) - asked, 0)
     starting = {
         call.match_id
         for call in calls
@@ -25,4 +29,4 @@ def room_for_matches(calls: Collection[Call], *, is_strained: bool) -> int:
         and call.source == Match.Source.SEEK
         and 0 <= now - call.made_at < STARTING_MS
     }
-    return max(MOST_STARTING - len(starting), 0)
+    return max(MOST_STARTING - len(starting) - asked, 0)

@@ -1,4 +1,4 @@
-"""Pairs those who seek a game: nearest ratings first, within a window that widens as they wait."""
+"""Pairs those who seek a game: new faces and near ratings first, in a window that widens."""
 
 from collections.abc import Container, Iterable, Iterator
 from datetime import datetime, timedelta
@@ -7,10 +7,12 @@ from itertools import combinations
 from django.db import transaction
 
 from blockfall import clock
-from blockfall.lobby import offers
+from blockfall.lobby import confirmations, offers
+from blockfall.lobby.new_faces import NewFaces
+from blockfall.matches import eligibility
 from blockfall.matches.eligibility import CannotMeetError, CannotPlayError
 from blockfall.matches.gate import Question, UnaskedError
-from blockfall.models import Match, Offer, Player
+from blockfall.models import Confirmation, Match, Offer, Player
 
 NARROWEST_WINDOW = 100
 DOUBLES_EVERY = timedelta(seconds=2)
@@ -26,7 +28,10 @@ def window(seek: Offer, now: datetime) -> float:
 
 
 def choose_pairs(
-    seeks: Iterable[Offer], kept_apart: Container[frozenset[int]], now: datetime
+    seeks: Iterable[Offer],
+    kept_apart: Container[frozenset[int]],
+    now: datetime,
+    faces: NewFaces | None = None,
 ) -> Iterator[tuple[Offer, Offer]]:
     queue = sorted(seeks, key=lambda seek: seek.pk)[:_MOST_SEEKS]
     windows = {seek.pk: window(seek, now) for seek in queue}
@@ -37,21 +42,29 @@ def choose_pairs(
         and _gap((first, second)) <= min(windows[first.pk], windows[second.pk])
         and frozenset((first.player_id, second.player_id)) not in kept_apart
     ]
+    fitting.sort(key=lambda both: (bool(faces and faces.is_repeat(*both)), _gap(both)))
     paired: set[int] = set()
-    for first, second in sorted(fitting, key=_gap):
-        if paired.isdisjoint((first.pk, second.pk)):
+    for first, second in fitting:
+        is_free = paired.isdisjoint((first.pk, second.pk))
+        if is_free and not (faces and faces.should_wait(first, second)):
             paired |= {first.pk, second.pk}
             yield first, second
 
 
 @transaction.atomic
-def pair(first: Offer, second: Offer) -> Match | None:
-    """Make the match, unless something has changed since the two seeks were read."""
-    Player.objects.lock(first.player_id, second.player_id)
-    if Offer.objects.open().filter(pk__in=[first.pk, second.pk]).count() < 2:
+def pair(first: Offer, second: Offer) -> Match | Confirmation | None:
+    """Make the match or ask for a yes, unless something has changed since the seeks were read."""
+    locked = Player.objects.lock(first.player_id, second.player_id)
+    seeks = list(Offer.objects.open().filter(pk__in=[first.pk, second.pk]).order_by("pk"))
+    if len(seeks) < 2 or any(confirmations.side_of(player_id) for player_id in locked):
         return None
     try:
-        return offers.fulfil([first, second], first.player, second.player)
+        if not any(seek.lasting for seek in seeks):
+            return offers.fulfil([first, second], first.player, second.player)
+        terms = offers.terms_of(first)
+        eligibility.check_pair(locked[first.player_id], locked[second.player_id], terms)
+        offers.announce()
+        return confirmations.ask_makers(*seeks)
     except CannotMeetError:
         return None
     except CannotPlayError as error:
@@ -64,13 +77,15 @@ def pair_all(
     kept_apart: Container[frozenset[int]],
     most: int | None = None,
     unasked: list[tuple[Question, ...]] | None = None,
-) -> list[Match]:
+) -> list[Match | Confirmation]:
     """With `most`, the pairs that have waited longest go first.
 
     A pair about which the gate has yet to be asked waits, and its questions join `unasked`.
     """
-    chosen = sorted(choose_pairs(seeks, kept_apart, clock.now()), key=lambda both: both[0].pk)
-    made: list[Match] = []
+    queue, now = sorted(seeks, key=lambda seek: seek.pk)[:_MOST_SEEKS], clock.now()
+    pairs = choose_pairs(queue, kept_apart, now, NewFaces(queue, kept_apart, now))
+    chosen = sorted(pairs, key=lambda both: both[0].pk)
+    made: list[Match | Confirmation] = []
     for both in chosen[:most]:
         try:
             made += filter(None, [pair(*both)])

@@ -13,7 +13,9 @@ LONGEST_SERIES = 200
 
 
 @transaction.atomic
-def offer_rematch(player: Player, socket: str, match_id: int) -> Match | None:
+def offer_rematch(
+    player: Player, socket: str, match_id: int, *, lasting: bool = False
+) -> Match | None:
     match = Match.objects.finished().filter(pk=match_id, seats__player=player).first()
     if match is None:
         raise offers.RefusedError(offers.Refusal.GONE, _("You have finished no such game."))
@@ -23,7 +25,7 @@ def offer_rematch(player: Player, socket: str, match_id: int) -> Match | None:
     Player.objects.lock(player.pk, opponent.pk)
     if Match.objects.filter(rematch_of=match).exists():
         raise offers.RefusedError(offers.Refusal.GONE, _("This game has had its rematch."))
-    return offers.propose(player, socket, Terms.for_rematch(match), opponent)
+    return offers.propose(player, socket, Terms.for_rematch(match), opponent, lasting=lasting)
 
 
 def running_score(match: Match, player: Player) -> tuple[float, float]:

@@ -51,6 +51,7 @@ class Page(Protocol):
     player: Player | None
     edition: Edition
     is_watching: bool
+    is_lasting: bool
     # Goes up by one when an action begins and again when it ends: odd means one is under way.
     actions: int
 
@@ -139,17 +140,24 @@ class Lobby:
             self._has_news, self._lists_read_at = False, time.monotonic()
         members = [(page, page.player.pk, page.actions) for page in pages if page.player]
         there = {page.token: player_id for page, player_id, _ in members if page.is_there}
+        lasting = {pk for page, pk, _ in members if page.is_lasting and page.token in there}
         answers = self._gate.take_answers()
         if any(answers.values()):
             await ROUNDS.run(offers.withdraw_refused, answers)
         survey = await ROUNDS.run(
-            with_answers, answers, tend, there.keys(), set(there.values()), load.is_strained()
+            with_answers,
+            answers,
+            tend,
+            there.keys(),
+            set(there.values()),
+            load.is_strained(),
+            lasting,
         )
         self._gate.ask(survey.unasked)
         for page, player_id, actions in members:
             # What was read while a page acted may be out of date. Another round follows.
             if page.actions == actions and actions % 2 == 0 and page.token in self.pages:
-                state = survey.state_for(player_id, page.token)
+                state = survey.state_for(player_id, page.token, lasting=page.is_lasting)
                 found = survey.found_for(player_id, page.token)
                 unasked = survey.unasked_for(player_id, since=self._entered_at[page.token])
                 page.show_state(state, found or unasked)

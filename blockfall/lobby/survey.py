@@ -3,16 +3,19 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
+from math import ceil
 
 from blockfall import clock
-from blockfall.lobby import offers
+from blockfall.lobby import confirmations, offers
 from blockfall.matches import calls, eligibility
 from blockfall.matches.gate import Question
 from blockfall.models import Block, Match, Offer
-from blockfall.protocol.lobby import Incoming, OwnOffer, State, Status
+from blockfall.protocol.lobby import Incoming, OwnOffer, Pending, State, Status
 
 # Until then an offer whose lease has run out comes back if its page speaks again.
 _FORGOTTEN_AFTER = timedelta(minutes=5)
+# A lasting one comes back with any page, so it has only as long as a slow page takes to load.
+_LASTING_FORGOTTEN_AFTER = timedelta(seconds=7)
 
 
 class Survey:
@@ -24,8 +27,16 @@ class Survey:
     def __init__(self) -> None:
         # Offers first: one that has just become a match is then never missing from both.
         found = list(Offer.objects.select_related("player", "opponent").order_by("pk"))
+        rows = list(confirmations.rows()) if any(offer.was_taken for offer in found) else []
         self.calls = calls.by_player()
         self._matches = {player_id: call.match_id for player_id, call in self.calls.items()}
+        self._at_computer = {pk for pk, call in self.calls.items() if call.is_against_computer}
+        # The players who are in a match that they may not leave.
+        self.engaged = self._matches.keys() - self._at_computer
+        self.sides = confirmations.standing(
+            row for row in rows if row.player_id not in self.engaged
+        )
+        self.fallen_through = [row.pk for row in rows if row.player_id not in self.sides]
         self.dead = {offer.pk for offer in found if self._is_dead(offer)}
         self.offers = {offer.player_id: offer for offer in found if offer.pk not in self.dead}
         standing = [offer for offer in self.offers.values() if offer.is_open]
@@ -43,16 +54,33 @@ class Survey:
                 if seeker in seek_ids:
                     self._hidden[viewer].append(seek_ids[seeker])
 
-    def state_for(self, player_id: int, socket: str) -> State:
+    @property
+    def free_seeks(self) -> list[Offer]:
+        return [seek for seek in self.seeks if seek.player_id not in self.sides]
+
+    def state_for(self, player_id: int, socket: str, *, lasting: bool = False) -> State:
+        """`lasting` says whether the socket has asked for lasting offers."""
         match, offer = self._matches.get(player_id), self.offers.get(player_id)
-        is_shown = offer and not match and (offer.socket == socket or offer.is_open)
+        is_free = player_id not in (self.engaged if lasting else self._matches)
+        if not is_free or (offer and offer.match_id):
+            offer = None
+        is_shown = offer and (
+            offer.socket == socket or offer.is_open or (lasting and offer.lasting)
+        )
+        side = self.sides.get(player_id)
+        # A released bot declines a challenge that it has accepted and is shown again.
+        incoming = self._incoming.get(player_id, []) if is_free and (lasting or not side) else []
         return State(
             match=match,
             offer=self._describe(offer, socket) if offer and is_shown else None,
-            challenges=[] if match else [*map(_incoming, self._incoming.get(player_id, ()))],
+            challenges=[_incoming(each) for each in incoming if not side or each != side.offer],
             hidden=sorted(self._hidden.get(player_id, ())),
             called=match is not None and self.calls[player_id].is_ringing,
-            busy=self.is_busy and offer is not None and offer.kind == Offer.Kind.SEEK and not match,
+            busy=self.is_busy and offer is not None and offer.kind == Offer.Kind.SEEK,
+            computer=player_id in self._at_computer,
+            pending=self._pending(side)
+            if side and (lasting or side.row.socket == socket)
+            else None,
         )
 
     def found_for(self, player_id: int, socket: str) -> int | None:
@@ -69,15 +97,33 @@ class Survey:
 
     def _is_dead(self, offer: Offer) -> bool:
         player = offer.player
-        is_forgotten = not offer.match_id and offer.leased_until + _FORGOTTEN_AFTER < clock.now()
+        kept_for = _LASTING_FORGOTTEN_AFTER if offer.lasting else _FORGOTTEN_AFTER
+        is_forgotten = not offer.match_id and offer.leased_until + kept_for < clock.now()
         is_barred = bool(eligibility.why_barred(player, offers.terms_of(offer)))
-        return is_forgotten or is_barred or offer.match_id != self._matches.get(player.pk)
+        waits_at_computer = offer.lasting and not offer.match_id and player.pk in self._at_computer
+        is_overtaken = offer.match_id != self._matches.get(player.pk) and not waits_at_computer
+        return is_forgotten or is_barred or is_overtaken
+
+    def _pending(self, side: confirmations.Side) -> Pending:
+        row, now = side.row, clock.now()
+        due = row.answer_by or self.sides[row.opponent_id].row.answer_by or now
+        return Pending(
+            id=row.pk,
+            name=row.opponent.name,
+            rating=row.opponent.shown_rating if row.opponent.is_member else None,
+            rated=side.offer.rated,
+            accepted=not side.is_maker,
+            asked=row.answer_by is not None,
+            seconds=max(ceil((due - now).total_seconds()), 0),
+        )
 
     def _describe(self, offer: Offer, socket: str) -> OwnOffer:
         status: Status = "waiting"
         if offer.declined or _is_unavailable(offer):
             status = "declined"
-        elif offer.opponent_id in self._matches:
+        elif offer.opponent_id in self.engaged or (
+            offer.opponent_id in self._at_computer and not _is_shown(offer)
+        ):
             status = "playing"
         elif offer.opponent and not _has_reached(offer):
             status = "away"
@@ -91,12 +137,18 @@ class Survey:
             status=status,
             here=offer.socket == socket,
             unavailable=_is_unavailable(offer),
+            lasting=offer.lasting,
+            missed=offer.missed,
         )
 
 
 def _is_unavailable(offer: Offer) -> bool:
     """Whether its opponent's account has been closed or barred since it was made."""
     return bool(offer.opponent and eligibility.why_barred(offer.opponent, offers.terms_of(offer)))
+
+
+def _is_shown(offer: Offer) -> bool:
+    return offer.shown_until is not None and offer.shown_until > clock.now()
 
 
 def _has_reached(offer: Offer) -> bool:

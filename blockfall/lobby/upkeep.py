@@ -1,4 +1,4 @@
-"""The writes of a lobby's round: leases, dead offers and pairing."""
+"""The writes of a lobby's round: leases, dead offers, missed answers and pairing."""
 
 from collections.abc import Collection
 
@@ -6,25 +6,36 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from blockfall import clock, metrics
-from blockfall.lobby import offers, pacing, pairing
+from blockfall.lobby import answers, confirmations, offers, pacing, pairing
 from blockfall.lobby.survey import Survey
 from blockfall.matches.gate import Question
-from blockfall.models import Match, Offer
+from blockfall.models import Confirmation, Match, Offer
 
 
 def tend(
-    sockets: Collection[str], player_ids: Collection[int], is_strained: bool = False
+    sockets: Collection[str],
+    player_ids: Collection[int],
+    is_strained: bool = False,
+    lasting_ids: Collection[int] = (),
 ) -> Survey:
-    """A process's round, given the pages that it has just heard from: renew, tidy and pair."""
+    """A process's round, given the pages that it has just heard from: renew, tidy and pair.
+
+    `lasting_ids` are those of `player_ids` who have a page that keeps lasting offers.
+    """
     survey = Survey()
     standing = [offer for offer in survey.offers.values() if not offer.match_id]
     until = clock.now() + offers.LEASE
     renew_before = until - offers.LEASE / 4
-    held = [o for o in standing if o.socket in sockets and o.leased_until < renew_before]
+    held = [
+        offer
+        for offer in standing
+        if (offer.player_id in lasting_ids if offer.lasting else offer.socket in sockets)
+        and offer.leased_until < renew_before
+    ]
     shown = [
         offer
         for offer in standing
-        if offer.opponent_id in player_ids
+        if offer.opponent_id in (lasting_ids if offer.opponent_id in survey.calls else player_ids)
         and offer.is_open
         and (offer.shown_until is None or offer.shown_until < renew_before)
     ]
@@ -38,15 +49,42 @@ def tend(
             # One that was fulfilled between the survey's two reads only seemed dead.
             _unlocked(survey.dead).exclude(match__in=Match.objects.unfinished()).delete()
         survey = Survey()
-    room = pacing.room_for_matches(survey.calls.values(), is_strained=is_strained)
+    if _end_confirmations(survey):
+        survey = Survey()
+    rows = [side.row for side in survey.sides.values()]
+    asked_at = [clock.to_ms(row.created_at) for row in rows if row.player_id < row.opponent_id]
+    room = pacing.room_for_matches(
+        survey.calls.values(), is_strained=is_strained, asked_at=asked_at
+    )
     unasked: list[tuple[Question, ...]] = []
-    made = pairing.pair_all(survey.seeks, survey.kept_apart, room, unasked) if room else []
+    made = pairing.pair_all(survey.free_seeks, survey.kept_apart, room, unasked) if room else []
     survey = Survey() if made else survey
     survey.unasked = unasked
-    survey.is_busy = len(made) == room and len(survey.seeks) > 1
+    survey.is_busy = len(made) == room and len(survey.free_seeks) > 1
     if survey.is_busy:
         metrics.PAIRS_PUT_OFF.inc()
     return survey
+
+
+def _end_confirmations(survey: Survey) -> bool:
+    """Whether any were over."""
+    overdue = [side.row for side in survey.sides.values() if side.is_overdue]
+    for row in overdue:
+        answers.time_out(row)
+    stuck = [side.row.pk for side in survey.sides.values() if _is_stuck(side, survey)]
+    if over := survey.fallen_through + stuck:
+        with transaction.atomic():
+            free = Confirmation.objects.select_for_update(skip_locked=True).filter(pk__in=over)
+            Confirmation.objects.filter(pk__in=free.values("pk")).delete()
+    return bool(overdue or over)
+
+
+def _is_stuck(side: confirmations.Side, survey: Survey) -> bool:
+    """Its process died between the last yes and the match, or the clock has been set back."""
+    other = survey.sides[side.row.opponent_id]
+    if due := side.row.answer_by or other.row.answer_by:
+        return due > clock.now() + 2 * confirmations.TIME_TO_ANSWER
+    return not side.is_there()
 
 
 @transaction.atomic

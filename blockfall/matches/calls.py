@@ -3,6 +3,7 @@
 The call is read from the match and its seats, so it outlasts a restart and a lost notice.
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 from blockfall import clock
@@ -15,6 +16,7 @@ class Call(NamedTuple):
     is_ringing: bool
     made_at: int
     source: str
+    is_against_computer: bool = False
 
 
 def by_player() -> dict[int, Call]:
@@ -24,12 +26,14 @@ def by_player() -> dict[int, Call]:
         "player", "match", "leased_until", "match__source", "match__created_at", "match__started_at"
     )
     now = clock.now()
+    engaged = Counter(row[1] for row in rows)  # The computer never is.
     return {
         player_id: Call(
             match_id,
             is_ringing=not started_at and not (held_until and held_until > now),
             made_at=clock.to_ms(made_at),
             source=source,
+            is_against_computer=engaged[match_id] == 1,
         )
         for player_id, match_id, held_until, source, made_at, started_at in rows
     }

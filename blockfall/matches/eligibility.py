@@ -35,7 +35,21 @@ def why_barred(player: Player, terms: Terms) -> str:
     return ""
 
 
-def check_player(player: Player, terms: Terms) -> None:
+def computer_game(player_id: int) -> Match | None:
+    """The player's unfinished match, if it is one that they may leave for a person."""
+    own = Match.objects.filter(seats__player=player_id, seats__engaged=True)
+    return own.filter(seats__player__kind=Player.Kind.COMPUTER).first()
+
+
+def check_pair(first: Player, second: Player, terms: Terms) -> None:
+    """Raise `CannotPlayError` unless the two could meet now, were they to leave the computer."""
+    gate.require_answers([first, second], terms)
+    for player in (first, second):
+        check_player(player, terms, may_leave_computer=True)
+    check_opponent(first, second, terms)
+
+
+def check_player(player: Player, terms: Terms, *, may_leave_computer: bool = False) -> None:
     """Raise `CannotPlayError` unless the player could begin such a game now."""
     if reason := why_barred(player, terms):
         if player.closed_at and player.user_id is not None:
@@ -44,7 +58,8 @@ def check_player(player: Player, terms: Terms) -> None:
         raise CannotPlayError(player, reason)
     if player.is_deactivated:
         raise CannotPlayError(player, _("This account is deactivated."))
-    if Seat.objects.filter(player=player, engaged=True).exists():
+    is_engaged = Seat.objects.filter(player=player, engaged=True).exists()
+    if is_engaged and not (may_leave_computer and computer_game(player.pk)):
         raise CannotPlayError(player, _("This account is in a game already."))
     if refusal := gate.refusal_of(player, terms):
         raise CannotPlayError(player, refusal.reason, refusal.link, refusal.link_text)

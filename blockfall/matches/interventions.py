@@ -19,6 +19,11 @@ def void(match: Match) -> bool:
     return _intervene(match, Duel.void, Cause.STAFF)
 
 
+def leave_computer(match: Match) -> bool:
+    """As `void`, for a game against the computer whose player has found a person."""
+    return _intervene(match, Duel.void, Cause.LEFT_FOR_PERSON)
+
+
 def resign_current_match(player: Player) -> bool:
     """False if the player has no match, or one that is decided already.
 

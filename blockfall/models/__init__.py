@@ -2,6 +2,7 @@ from blockfall.models.audit_entry import AuditEntry
 from blockfall.models.block import Block
 from blockfall.models.bot_token import BotToken
 from blockfall.models.computer import Computer
+from blockfall.models.confirmation import Confirmation
 from blockfall.models.guest import Guest
 from blockfall.models.hold import Hold
 from blockfall.models.log_entry import LogEntry
@@ -22,6 +23,7 @@ __all__ = [
     "Block",
     "BotToken",
     "Computer",
+    "Confirmation",
     "Guest",
     "Heartbeat",
     "Hold",

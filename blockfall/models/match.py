@@ -26,6 +26,7 @@ class Cause(models.TextChoices):
     STAFF = "staff", _("void: stopped by staff")
     SUSPENSION = "suspension", _("player suspended")
     CLOSED_ACCOUNT = "closed_account", _("account closed")
+    LEFT_FOR_PERSON = "left_for_person", _("void: left to play a person")
 
 
 class MatchQuerySet(models.QuerySet["Match"]):

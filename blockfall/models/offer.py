@@ -14,7 +14,7 @@ class OfferQuerySet(models.QuerySet["Offer"]):
 
 
 class Offer(models.Model):
-    """A player's wish for a game. It holds only while the page that made it is there."""
+    """A player's wish for a game. It holds only while a page of theirs is there."""
 
     class Kind(models.TextChoices):
         SEEK = "seek", _("seek")
@@ -35,6 +35,12 @@ class Offer(models.Model):
     )
     code = models.CharField(_("invitation code"), max_length=64, blank=True)
     declined = models.BooleanField(_("declined"), default=False)
+    # With `declined`: it was its own maker who did not answer.
+    missed = models.BooleanField(_("missed"), default=False, db_default=False)
+    # Whether any of the member's pages keeps it, and not just the one that made it.
+    lasting = models.BooleanField(_("lasting"), default=False, db_default=False)
+    # Whether it has ever had a `Confirmation`. While none has, rounds do not read that table.
+    was_taken = models.BooleanField(default=False, db_default=False, editable=False)
     # Kept until that match ends, so that the page which asked for it is the one to go there.
     match = models.ForeignKey(
         Match, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("match")

@@ -48,7 +48,12 @@ class Cancel(Request, frozen=True):
     pass
 
 
-Action = Seek | Challenge | Invite | Join | Rematch | Accept | Decline | Cancel
+class Answer(Request, frozen=True):
+    id: _Id
+    play: bool
+
+
+Action = Seek | Challenge | Invite | Join | Rematch | Accept | Decline | Cancel | Answer
 _decoder: msgspec.json.Decoder[Action | Watch | Ping] = msgspec.json.Decoder(Action | Watch | Ping)
 
 
@@ -74,6 +79,20 @@ class OwnOffer(Struct, frozen=True):
     status: Status
     here: bool
     unavailable: bool = False
+    lasting: bool = False
+    missed: bool = False
+
+
+class Pending(Struct, frozen=True):
+    """A game that waits for a yes."""
+
+    id: int
+    name: str
+    rating: str | None
+    rated: bool
+    accepted: bool
+    asked: bool
+    seconds: int
 
 
 class Incoming(Struct, frozen=True):
@@ -101,6 +120,8 @@ class State(Reply, frozen=True):
     hidden: list[int]
     called: bool = False
     busy: bool = False
+    computer: bool = False
+    pending: Pending | None = None
 
 
 class Found(Reply, frozen=True):

@@ -9,12 +9,16 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from blockfall import clock
-from blockfall.lobby import offers
+from blockfall.computer import seating
+from blockfall.lobby import answers, offers
+from blockfall.lobby.survey import Survey
 from blockfall.matches import log
-from blockfall.models import Offer, Player
+from blockfall.matches.making import make_match
+from blockfall.matches.terms import Terms
+from blockfall.models import Match, Offer, Player
 from blockfall.rules.events import Ready
 from blockfall.rules.timing import READY_MS
-from tests.support.matches import new_match, new_player, write
+from tests.support.matches import new_match, new_player, start, write
 from tests.support.members import session_cookie
 from tests.support.sockets import TIMEOUT
 
@@ -42,6 +46,24 @@ def player_with(**fields):
 def seeking(player, rated=True, socket="page"):
     offers.seek(player, socket, rated=rated)
     return Offer.objects.get(player=player)
+
+
+def lasting_seek(player, rated=True):
+    offers.seek(player, "page", rated=rated, lasting=True)
+    return Offer.objects.get(player=player)
+
+
+def pending_of(player):
+    return Survey().state_for(player.pk, "page", lasting=True).pending
+
+
+def say_yes(player, socket="page"):
+    answers.say_yes(player, socket, pending_of(player).id)
+
+
+def computer_game(player):
+    terms = Terms(rated=False, source=Match.Source.COMPUTER)
+    return start(make_match(player, seating.player_at("beginner"), terms))
 
 
 def challenging(player, other, rated=False):

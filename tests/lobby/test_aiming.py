@@ -67,7 +67,7 @@ def test_a_strangers_challenge_does_not_take_the_place_of_a_friends(page, ann, b
     expect(button(page, "Accept")).to_be_visible()
     friendly = challenging(ben, ann)
     aim = aim_at(page.locator(f'.primary[value="{friendly.pk}"]'))
-    page.evaluate(POUNCE, ".notice:nth-child(3) .primary")
+    page.evaluate(POUNCE, ".notices-incoming .notice:nth-child(3) .primary")
     challenging(new_player(), ann, rated=True)
     assert page.evaluate("pounced") == "0.5"
     offers.withdraw(first.player)

@@ -43,7 +43,7 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
-def test_play_rated_calls_a_hidden_tab_and_the_lobby_follows_the_game(visit, ann, ben):
+def test_play_rated_asks_a_hidden_tab_and_the_lobby_follows_the_game(visit, ann, ben):
     first, second = visit(ann, script=COUNT_NOTES), visit(ben)
     press(first, "Play rated")
     expect(first.get_by_text("Looking for a rated game")).to_be_visible()
@@ -52,10 +52,14 @@ def test_play_rated_calls_a_hidden_tab_and_the_lobby_follows_the_game(visit, ann
 
     first.evaluate(SET_HIDDEN, True)
     press(second, "Play rated")
-    expect(second).to_have_url(GAME)
     expect(first).to_have_title(re.compile("Game found!"))
     first.wait_for_function("() => window.notes > 0")
     first.evaluate(SET_HIDDEN, False)
+    expect(second.get_by_text(re.compile("Checking that"))).to_be_visible()
+    assert current_match(ann) is None
+    assert_accessible(first)
+    press(first, "Play")
+    expect(second).to_have_url(GAME)
     expect(first).to_have_url(second.url)
 
     first.goto("/")
@@ -67,14 +71,20 @@ def test_play_rated_calls_a_hidden_tab_and_the_lobby_follows_the_game(visit, ann
     expect(first.get_by_role("button", name="Play rated")).to_be_visible()
 
 
-def test_a_seek_outlasts_a_broken_link_but_not_its_page(visit, ann):
+def test_a_seek_outlasts_a_broken_link_and_its_page_but_not_the_last_one(visit, clock, ann, ben):
     page = visit(ann, script=KEEP_SOCKETS)
     press(page, "Casual")
     expect(page.get_by_text("Looking for a casual game")).to_be_visible()
-    socket = Offer.objects.get().socket
+    seek = Offer.objects.get()
     page.evaluate("sockets[0].dispatchEvent(new CloseEvent('close', { code: 1006 }))")
-    wait_for(lambda: Offer.objects.exclude(socket=socket).filter(rated=False).exists())
+    page.wait_for_function("() => sockets[1]?.readyState === WebSocket.OPEN")
     page.goto("/rules/")
+    expect(page.get_by_text("Looking for a casual game")).to_be_visible()
+    clock.advance(4000)
+    wait_for(lambda: Offer.objects.get(pk=seek.pk).leased_until > seek.leased_until)
+    page.close()
+    visit(ben)  # Rounds are made only for a page.
+    clock.advance(15_001)
     wait_for(lambda: not Offer.objects.exists())
 
 

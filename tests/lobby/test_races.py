@@ -7,11 +7,11 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from blockfall.lobby import offers, rematches
+from blockfall.lobby import answers, offers, rematches
 from blockfall.lobby.upkeep import tend
 from blockfall.matches.making import current_match
 from blockfall.models import Match, Offer, Seat
-from tests.lobby.scenes import challenging, seeking
+from tests.lobby.scenes import challenging, computer_game, lasting_seek, pending_of, seeking
 from tests.support.matches import new_player, resigned_match
 
 
@@ -86,6 +86,29 @@ def test_the_rounds_of_several_processes_pair_everyone_once(clock):
     assert sorted(seat.player_id for seat in seats) == [player.pk for player in players]
     survey = tend({"page"}, set())
     assert all(survey.found_for(seat.player_id, "page") == seat.match_id for seat in seats)
+
+
+def test_rounds_and_answers_from_two_tabs_each_make_one_match(ann, ben):
+    left, ids = computer_game(ann), {ann.pk, ben.pk}
+    lasting_seek(ann), lasting_seek(ben)
+    a_round = partial(tend, {"page"}, ids, False, ids)
+    race(a_round, a_round, a_round)
+    yeses = [
+        partial(answers.say_yes, player, tab, pending_of(player).id)
+        for player in (ann, ben)
+        for tab in ("one", "two")
+    ]
+    race(a_round, *yeses)
+    assert [seat.match for seat in ben.seats.all()] == [current_match(ann)]
+    left.refresh_from_db()
+    assert left.cause == "left_for_person"
+
+
+def test_one_of_many_gets_to_ask_a_lasting_seek(ann):
+    seek, takers = lasting_seek(ann), [new_player() for _ in range(4)]
+    results = race(*(partial(offers.accept, p, seek.pk, lasting=True) for p in takers))
+    assert results.count("gone") == 3
+    assert sum(pending_of(taker) is not None for taker in takers) == 1
 
 
 def test_the_limit_holds_against_parallel_challenges(settings, ann):

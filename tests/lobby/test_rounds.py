@@ -17,6 +17,7 @@ class Page:
     player: Player
     edition: live.Edition = field(default_factory=lambda: live.Edition("en", "/"))
     is_watching: bool = True
+    is_lasting: bool = False
     is_there: bool = True
     actions: int = 0
     state: object = None

@@ -76,6 +76,38 @@ def test_an_offer_ends_with_its_socket(clock, enter, ann):
     wait_for(lambda: not Offer.objects.exists())
 
 
+def is_asked(state):
+    return state["pending"] and state["pending"]["asked"]
+
+
+def test_a_released_client_takes_a_lasting_offer_once_its_maker_has_answered(
+    clock, enter, ann, ben
+):
+    clock.freeze()
+    first = enter(ann, query="?lasting=1")
+    seek = first.offer("seek", rated=True)
+    first.close()
+    maker, taker = enter(ann, server=1, query="?lasting=1"), enter(ben)
+    taker.send("accept", offer=seek["id"])
+    question = maker.expect("state", is_asked)["pending"]
+    assert (question["name"], question["seconds"]) == (ben.name, 20)
+    clock.advance(5000)  # The taker's yes is old by now, and its process gives another.
+    taker.send("ping", id=0)
+    maker.send("answer", id=question["id"], play=True)
+    assert taker.expect("found") == maker.expect("found")
+
+
+def test_a_released_client_is_told_when_the_maker_says_no(clock, enter, ann, ben):
+    clock.freeze()
+    maker, taker = enter(ann, query="?lasting=1"), enter(ben)
+    maker.offer("challenge", name=ben.name, rated=False)
+    taker.send("accept", offer=taker.expect_challenge()["id"])
+    assert taker.expect("state", lambda state: state["pending"])["challenges"] == []
+    maker.send("answer", id=maker.expect("state", is_asked)["pending"]["id"], play=False)
+    error = taker.expect("error")
+    assert (error["code"], error["request"]) == ("gone", "accept")
+
+
 def test_only_a_page_that_speaks_keeps_its_lease(clock, enter, ann, ben):
     clock.freeze()
     silent, speaking = enter(ann), enter(ben)

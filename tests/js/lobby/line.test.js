@@ -65,6 +65,36 @@ for (const [what, state, sent, found] of [
   });
 }
 
+const LASTING = { ...OFFER, here: false, lasting: true };
+
+for (const [what, state, sent] of [
+  ["is left as it is", { offer: LASTING }, []],
+  ["stays missed", { offer: { ...LASTING, status: "declined", missed: true } }, []],
+  ["is made again by any page", {}, [SEEK]],
+  ["is made again beside a game against the computer", { match: 7, computer: true }, [SEEK]],
+]) {
+  test(`after a reconnect a lasting offer ${what}`, (t) => {
+    const scene = setUp(t);
+    scene.open();
+    scene.state({ offer: LASTING });
+    scene.drop();
+    scene.reopen();
+    scene.state(state);
+    assert.deepEqual([scene.sent, scene.found], [sent, []]);
+  });
+}
+
+test("neither a yes nor a logged-out member's offer is sent on a later connection", (t) => {
+  const scene = seeking(t);
+  scene.socket.onclose({ code: 4401 });
+  scene.sent.length = 0;
+  scene.line.confirm(3);
+  scene.line.connect();
+  scene.open();
+  scene.state({});
+  assert.deepEqual(scene.sent, []);
+});
+
 test("the offer outlasts two breaks in a row", (t) => {
   const scene = seeking(t);
   for (const _ of [1, 2]) {

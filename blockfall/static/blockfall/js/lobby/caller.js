@@ -1,4 +1,6 @@
-/** Calls a member back to a hidden tab, by its title and with a sound. */
+/** Calls a member back to a hidden tab, by its title, a sound and a notification. */
+
+import { closeAlert, showAlert } from "./alerts.js";
 
 const BLINK_MS = 1000;
 const BLINKS_A_SOUND = 8;
@@ -17,11 +19,13 @@ export class Caller {
   /**
    * @param {string} text
    * @param {boolean} insists Whether the sound repeats.
+   * @param {boolean} [isAway] Whether the member may be elsewhere although the page is shown.
    */
-  call(text, insists) {
+  call(text, insists, isAway = false) {
     this.stop();
     this.#ring();
-    if (!document.hidden) return;
+    if (!document.hidden && !isAway) return;
+    showAlert(text);
     this.#title = document.title;
     let blinks = 0;
     const blink = () => {
@@ -34,6 +38,7 @@ export class Caller {
 
   stop() {
     if (!this.#timer) return;
+    closeAlert();
     clearInterval(this.#timer);
     this.#timer = 0;
     document.title = this.#title;

@@ -1,8 +1,11 @@
 /** The cards of blockfall/lobby/notices.html: the member's own offer, and challenges to them. */
 
+import { recall, remember } from "../input/settings.js";
 import { clockTime } from "../view/clock-time.js";
 import { part, setShown, setText } from "../view/elements.js";
+import { mayAskForAlerts } from "./alerts.js";
 import { leaveGap } from "./gaps.js";
+import { isKept } from "./line.js";
 
 /** @typedef {import("../view/elements.js").Words} Words */
 
@@ -11,12 +14,24 @@ const isolated = (name) => `\u2068${name}\u2069`;
 /** @param {{rated: boolean}} offer */
 const modeOf = ({ rated }) => (rated ? "rated" : "casual");
 
+const SEEK_KEY = "blockfall.seek";
+
+/** @param {number} id A seek's. Gives the time at which a page of this browser first showed it. */
+function beginningOf(id) {
+  const known = recall(SEEK_KEY);
+  if (known?.id === id && known.at <= Date.now()) return Number(known.at);
+  remember(SEEK_KEY, { id, at: Date.now() });
+  return Date.now();
+}
+
 export class OfferCard {
   #id = 0;
   #timer = 0;
   #card;
   #words;
   #link;
+  /** @type {HTMLElement | null} A site's own copy of the template may lack it. */
+  #alerts;
 
   /**
    * @param {HTMLElement} card
@@ -28,6 +43,12 @@ export class OfferCard {
     this.#link = /** @type {HTMLInputElement} */ (part(card, "invitation-link"));
     this.#link.addEventListener("focus", () => this.#link.select());
     part(card, "invitation-copy").addEventListener("click", () => this.#copy());
+    const alerts = /** @type {HTMLElement | null} */ (card.querySelector('[data-part="alerts"]'));
+    this.#alerts = alerts;
+    alerts?.addEventListener("click", async () => {
+      await Notification.requestPermission();
+      setShown(alerts, mayAskForAlerts());
+    });
   }
 
   /**
@@ -42,15 +63,19 @@ export class OfferCard {
     if (!offer) return;
     const { kind, status } = offer;
     const values = { name: isolated(offer.opponent) };
-    const title = kind === "rematch" ? kind : `${kind}-${modeOf(offer)}`;
+    const offered = kind === "rematch" ? kind : `${kind}-${modeOf(offer)}`;
+    const title = offer.missed ? "missed-title" : offered;
     const answer = offer.unavailable ? "unavailable" : status;
     const waiting = isBusy ? "busy" : `${kind}-waiting`;
-    const detail = offer.opponent === null ? waiting : answer;
+    const standing = offer.opponent === null ? waiting : answer;
+    const detail = offer.missed ? `missed-${kind === "seek" ? kind : "offer"}` : standing;
     Object.assign(card.dataset, { kind, status });
     setText(part(card, "offer-title"), this.#words(title, values));
-    setText(part(card, "offer-detail"), this.#words(offer.here ? detail : "elsewhere", values));
+    setText(part(card, "offer-detail"), this.#words(isKept(offer) ? detail : "elsewhere", values));
     setText(part(card, "offer-cancel"), this.#words(status === "declined" ? "dismiss" : "cancel"));
-    setShown(part(card, "invitation"), kind === "invite");
+    setShown(part(card, "invitation"), kind === "invite" && !offer.missed);
+    if (this.#alerts) setShown(this.#alerts, status !== "declined" && mayAskForAlerts());
+    setShown(part(card, "offer-time"), !offer.missed);
     if (this.#link.value !== invitationUrl) this.#link.value = invitationUrl;
   }
 
@@ -61,13 +86,12 @@ export class OfferCard {
     const time = part(this.#card, "offer-time");
     setText(time, "");
     setText(part(this.#card, "invitation-copy"), this.#words("copy"));
-    if (!offer?.here) return;
-    this.#card.scrollIntoView({ block: "nearest" });
-    if (offer.kind !== "seek") return;
-    const began = performance.now();
+    if (offer?.here) this.#card.scrollIntoView({ block: "nearest" });
+    if (offer?.kind !== "seek" || !isKept(offer)) return;
+    const began = beginningOf(offer.id);
     this.#timer = setInterval(() => {
       // Half a second is added, since a timer may fire a little early.
-      setText(time, clockTime(performance.now() - began + 500));
+      setText(time, clockTime(Date.now() - began + 500));
     }, 1000);
   }
 

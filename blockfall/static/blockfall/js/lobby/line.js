@@ -14,6 +14,18 @@ import { RETRIES } from "../net/retries.js";
  * @property {"waiting" | "away" | "playing" | "declined"} status
  * @property {boolean} [unavailable] Whether it is `declined` because the opponent cannot play.
  * @property {boolean} here Whether this page made it.
+ * @property {boolean} [lasting] Whether all the member's pages keep it.
+ * @property {boolean} [missed] Whether it is `declined` because the member did not answer.
+ */
+/**
+ * @typedef {object} Pending A game that waits for a yes.
+ * @property {number} id
+ * @property {string} name
+ * @property {string | null} rating
+ * @property {boolean} rated
+ * @property {boolean} accepted Whether it comes of the member's accepting an offer.
+ * @property {boolean} asked Whether it is the member's yes that is wanted.
+ * @property {number} seconds
  */
 /**
  * @typedef {object} Challenge
@@ -31,10 +43,17 @@ import { RETRIES } from "../net/retries.js";
  * @property {number[]} hidden
  * @property {boolean} [busy] Whether the member's seek waits for the site to have room.
  * @property {boolean} [called] Whether the match waits for the member to open it.
+ * @property {boolean} [computer] Whether the match is against the computer.
+ * @property {Pending | null} [pending]
  */
 /** @typedef {{type: string} & Record<string, unknown>} Request */
 
 const OFFERING = ["seek", "challenge", "invite", "join", "rematch"];
+
+/** @param {Offer | null} offer Whether this page keeps it alive. */
+export function isKept(offer) {
+  return Boolean(offer?.here || offer?.lasting);
+}
 
 /** @param {Offer} offer */
 function requestFor({ kind, rated, opponent, rematch_of }) {
@@ -65,7 +84,11 @@ export class Line {
       probe,
       retries: () => (this.isWaiting ? RETRIES.prompt : RETRIES.idle),
       onMessage: (message) => this.#receive(message),
-      onStatus: (status, code) => this.#tell({ type: "status", status, code }),
+      onStatus: (status, code) => {
+        // Whoever is logged in when it next connects may be somebody else.
+        if (status === "closed") this.#wish = null;
+        this.#tell({ type: "status", status, code });
+      },
     });
   }
 
@@ -82,7 +105,7 @@ export class Line {
     this.#link.connect();
   }
 
-  /** Ends this page's offer for good. */
+  /** The page lets go of its offer for good. */
   close() {
     this.#unsent = null;
     this.#wish = null;
@@ -100,6 +123,11 @@ export class Line {
   /** Asks for the lobby's lists, until the next `hello`. */
   watch() {
     this.#link.send({ type: "watch" });
+  }
+
+  /** @param {number} id Says yes for the member. Never sent later: by then they may have left. */
+  confirm(id) {
+    this.#link.send({ type: "answer", id, play: true });
   }
 
   /** @param {Request} request */
@@ -129,7 +157,7 @@ export class Line {
 
   /** @param {Offer | null} offer */
   #wishFor(offer) {
-    const stands = offer?.here && offer.status !== "declined" && !this.#isCancelling;
+    const stands = offer && isKept(offer) && offer.status !== "declined" && !this.#isCancelling;
     return stands ? requestFor(offer) : null;
   }
 
@@ -142,7 +170,7 @@ export class Line {
 
   /** @param {State & {type: "state"}} state */
   #takeState(state) {
-    const { match, offer } = state;
+    const { match, offer, computer } = state;
     const interrupted = this.#isResuming ? this.#wish : null;
     const isReplaced = offer !== null && offer.id !== this.state.offer?.id;
     this.#isCancelling &&= offer !== null && !isReplaced;
@@ -151,9 +179,10 @@ export class Line {
     this.#wish = this.#wishFor(offer);
     this.state = state;
     this.#tell(state);
+    if (!interrupted || offer?.lasting) return;
     // The offer ended with the old socket, unless it became a match or another tab has made one.
-    if (interrupted && match) this.#tell({ type: "found", match });
-    else if (interrupted && !isReplaced) this.ask(interrupted);
+    if (match && !computer) this.#tell({ type: "found", match });
+    else if (!isReplaced) this.ask(interrupted);
   }
 
   /** @param {{type: string} & Record<string, unknown>} message */

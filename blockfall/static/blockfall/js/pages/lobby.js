@@ -1,7 +1,9 @@
 /** Keeps the lobby's lists up to date. Its forms and notices are those of every page. */
 
+import { isKept } from "../lobby/line.js";
 import { updateList } from "../lobby/lists.js";
 import { line } from "../lobby/page-line.js";
+import { savedGame } from "../solo/saving.js";
 import { part, setShown, setText } from "../view/elements.js";
 
 const ALONE_MS = 5000;
@@ -74,10 +76,10 @@ function showOwnSeek() {
 }
 
 /** @param {import("../lobby/line.js").State} state */
-function showState({ match, offer, hidden: ids }) {
+function showState({ match, offer, hidden: ids, computer }) {
   hideSeeks(ids);
-  const isSeeking = offer?.kind === "seek" && offer.here;
-  root.classList.toggle("engaged", match !== null);
+  const isSeeking = offer?.kind === "seek" && isKept(offer) && !offer.missed;
+  root.classList.toggle("engaged", match !== null && !computer);
   root.classList.toggle("seeking", isSeeking);
   if (isSeeking) {
     aloneTimer ||= setTimeout(() => {
@@ -91,6 +93,9 @@ function showState({ match, offer, hidden: ids }) {
   }
   showOwnSeek();
 }
+
+const solo = root.querySelector("a[data-resume]");
+if (solo && savedGame()) setText(solo, solo.getAttribute("data-resume") ?? "");
 
 // With its link closed for good, the page has no seek, and needs its buttons back.
 line.on("status", ({ status }) => status === "closed" && showState({ ...line.state, offer: null }));

@@ -5,7 +5,9 @@ import { Caller } from "../lobby/caller.js";
 import { ChallengeCards, OfferCard } from "../lobby/cards.js";
 import { connectForms, releaseButton } from "../lobby/forms.js";
 import { guardButtons } from "../lobby/guard.js";
+import { isKept } from "../lobby/line.js";
 import { address, line, notices } from "../lobby/page-line.js";
+import { PendingCard } from "../lobby/pending.js";
 import { CLOSE } from "../net/link.js";
 import { part, readWords, setShown, setText } from "../view/elements.js";
 import { localTime } from "../view/local-time.js";
@@ -25,11 +27,23 @@ const challengeCards = new ChallengeCards(notices, words);
 const loudness = { volume: 0, muted: true };
 const sound = new Sound(loudness);
 const caller = new Caller(() => sound.play("call"));
+// A site's own copy of the template may lack the card. It then asks for no lasting offers either.
+const pendingPart = own.querySelector('[data-part="pending"]');
+const pendingCard =
+  pendingPart instanceof HTMLElement
+    ? new PendingCard(pendingPart, words, {
+        answer: (id) => line.confirm(id),
+        ring: (name) => call(words("call-asked", { name }), true),
+        fellThrough: (name) => showProblem(words("fell-through", { name })),
+      })
+    : null;
+const ownGame = document.querySelector('[data-part="duel"].seated');
 
 /** @type {number | null} The match that this page is to go to, once it is shown. */
 let found = null;
 let isAsking = false;
-let isPlaying = document.querySelector('[data-part="duel"].seated') !== null;
+/** A game against a person is never disturbed: the line opens when it ends. */
+let isPlaying = ownGame !== null && !(pendingCard && ownGame.hasAttribute("data-computer"));
 let offlineTimer = 0;
 let callTimer = 0;
 let isTurnedAway = false;
@@ -50,28 +64,44 @@ function showProblem(text, link) {
   if (text && isAsking) own.scrollIntoView({ block: "nearest" });
 }
 
+/**
+ * Calls the member to a game. Whatever they are playing alone pauses.
+ * @param {string} text
+ * @param {boolean} [isAway]
+ */
+function call(text, isAway) {
+  document.dispatchEvent(new Event("blockfall:called"));
+  caller.call(text, true, isAway);
+}
+
 /** @param {import("../lobby/line.js").State} state */
-function showState({ match, offer, challenges, called, busy }) {
+function showState(state) {
+  const { match, offer, challenges, called, busy, pending } = state;
   isAsking = false;
   const gameUrl = address("gameUrl", match ?? 0);
   part(own, "own-game-link").setAttribute("href", gameUrl);
   const isElsewhere = match !== null && new URL(gameUrl).pathname !== location.pathname;
   setShown(part(own, "own-game"), isElsewhere);
   offerCard.show(offer, address("invitationUrl", offer?.code ?? ""), busy);
+  if (pending && !notices.classList.contains("pending")) showProblem("");
+  for (const element of [notices, own]) element.classList.toggle("pending", Boolean(pending));
+  const wasAsked = pendingCard?.isAsking;
+  pendingCard?.show(state);
   if (found && found !== match) {
     found = null;
     showProblem(words("missed"));
   }
-  if (challengeCards.show(challenges)) caller.call(words("call-challenge"), false);
+  const isAsked = pendingCard?.isAsking;
+  if (challengeCards.show(challenges) && !isAsked) caller.call(words("call-challenge"), false);
   if (called === false) found = null; // Another page has the game open.
   callUnlessFound(called === true);
-  if (!found && !called && !challenges.length) caller.stop();
+  if (!found && !called && !isAsked && (wasAsked || !challenges.length)) caller.stop();
 }
 
 /** @param {boolean} isCalled */
 function callUnlessFound(isCalled) {
   if (isCalled) {
-    callTimer ||= setTimeout(() => found || caller.call(words("call-found"), true), CALL_GRACE_MS);
+    callTimer ||= setTimeout(() => found || call(words("call-found")), CALL_GRACE_MS);
   } else {
     clearTimeout(callTimer);
     callTimer = 0;
@@ -88,10 +118,12 @@ function showStatus({ status, code }) {
     clearTimeout(offlineTimer);
     offerCard.show(null, "");
     challengeCards.clear();
+    pendingCard?.clear();
+    if (!found) caller.stop();
     releaseButton();
-    if (code === CLOSE.signedOut && (isAsking || line.state.offer?.here))
+    if (code === CLOSE.signedOut && (isAsking || isKept(line.state.offer)))
       showProblem(words("signed-out"));
-  } else if (isAsking || line.state.offer?.here) {
+  } else if (isAsking || isKept(line.state.offer)) {
     offlineTimer ||= setTimeout(() => showProblem(words("offline")), OFFLINE_MS);
   }
 }
@@ -102,6 +134,10 @@ function enterFound() {
   line.close();
   location.assign(address("gameUrl", found));
   found = null;
+}
+
+function takeSlot() {
+  document.querySelector('[data-slot="notices"]')?.append(own);
 }
 
 function reconnect() {
@@ -129,7 +165,7 @@ line.on("error", ({ detail, suspension, link }) => {
 });
 line.on("found", ({ match }) => {
   found = match;
-  caller.call(words("call-found"), true);
+  call(words("call-found"));
   enterFound();
 });
 
@@ -145,6 +181,7 @@ function ask(request) {
   isAsking = true;
   showProblem("");
   reconnect();
+  pendingCard?.note(request);
   line.ask(request);
   if (line.status !== "open") showStatus({ status: line.status });
 }
@@ -158,19 +195,19 @@ connectForms(ask, () => {
   isAsking = false;
 });
 part(own, "problem-dismiss").addEventListener("click", () => showProblem(""));
-document.querySelector('[data-slot="notices"]')?.append(own);
+// A game's slot is on its end card, which is hidden until then.
+if (!ownGame) takeSlot();
 guardButtons();
 
 document.addEventListener("visibilitychange", () => (found ? enterFound() : reconnect()));
 window.addEventListener("pagehide", () => line.close());
 window.addEventListener("pageshow", (event) => event.persisted && reconnect());
 
-// A player's own game is never disturbed: the line opens when it ends.
-if (isPlaying) {
+if (ownGame) {
   document.addEventListener("blockfall:ended", () => {
+    takeSlot();
+    if (isPlaying) line.connect();
     isPlaying = false;
-    line.connect();
   });
-} else {
-  line.connect();
 }
+if (!isPlaying) line.connect();

@@ -5,6 +5,7 @@ import { showKeys } from "../input/labels.js";
 import { SEED_BYTES, Seed, toHex } from "../rules/seed.js";
 import { withCommands } from "../solo/commands.js";
 import { SoloGame } from "../solo/game.js";
+import { savedGame, saveGame } from "../solo/saving.js";
 import { part } from "../view/elements.js";
 import { offerMute, storedSettings } from "./controls-store.js";
 import { SoloScreen } from "./solo-screen.js";
@@ -13,12 +14,20 @@ const root = part(document, "solo");
 const settings = storedSettings();
 const bindings = withCommands(settings);
 const screen = new SoloScreen(root, settings);
-let game = newGame(performance.now());
+const saved = savedGame();
+let seed = "";
+/** Whether the game stands paused for a duel, and so is to outlast this page. */
+let isKept = saved !== null;
+let game = newGame(performance.now(), saved);
 
-/** @param {number} now */
-function newGame(now) {
-  const seed = new Seed(toHex(crypto.getRandomValues(new Uint8Array(SEED_BYTES))));
-  const fresh = new SoloGame(settings, seed, screen, now);
+/**
+ * @param {number} now
+ * @param {import("../solo/saving.js").Saved | null} [from]
+ */
+function newGame(now, from) {
+  seed = from?.seed ?? toHex(crypto.getRandomValues(new Uint8Array(SEED_BYTES)));
+  const fresh = new SoloGame(settings, new Seed(seed), screen, now);
+  if (from) fresh.restore(from, now);
   screen.begin(fresh);
   return fresh;
 }
@@ -28,12 +37,17 @@ function newGame(now) {
  * @param {number} now
  */
 function press(action, now) {
+  dispatchEvent(new Event("blockfall:acted"));
   if (action === "restart") {
     screen.draw(game, now); // Its last points may be a best score.
     game = newGame(now);
   } else if (action !== "pause") game.press(action, now);
   else if (game.isPaused) game.resume(now);
   else game.pause(now);
+  if (isKept && !game.isPaused) {
+    isKept = false;
+    saveGame(null);
+  }
 }
 
 /** A hidden tab gets no frames, so the pause is drawn at once. */
@@ -70,5 +84,10 @@ for (const link of root.querySelectorAll("a[download]")) {
 window.addEventListener("blur", lookAway);
 window.addEventListener("gamepaddisconnected", lookAway);
 document.addEventListener("visibilitychange", () => document.hidden && lookAway());
+document.addEventListener("blockfall:called", () => {
+  lookAway();
+  isKept = game.isPaused;
+});
+window.addEventListener("pagehide", () => isKept && saveGame({ ...game.snapshot, seed }));
 if (document.hidden) lookAway();
 requestAnimationFrame(frame);

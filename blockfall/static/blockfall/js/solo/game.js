@@ -22,6 +22,15 @@ import {
  * @property {(how: string) => void} moved A shift, a turn, a soft drop or a hold.
  */
 
+/**
+ * @typedef {object} Snapshot All that a game needs to go on, but for its dealer.
+ * @property {import("../rules/player.js").Player} player
+ * @property {readonly Piece[]} next
+ * @property {import("../rules/pieces.js").Pose} [pose]
+ * @property {number} bags
+ * @property {number} score
+ */
+
 /** How long cleared rows take to vanish. The next piece waits for them. */
 export const CLEAR_MS = 300;
 
@@ -77,6 +86,28 @@ export class SoloGame {
     const isWaiting = piece && !pose && !this.isOver;
     const next = isWaiting ? [piece, ...this.#next] : this.#next;
     return { stack, piece, pose, ghost: true, hold, holdUsed, next, isOut: this.isOver };
+  }
+
+  /** @returns {Snapshot} */
+  get snapshot() {
+    const { player, score } = this;
+    return { player, next: this.#next, pose: this.#pilot.falling?.pose, bags: this.#bags, score };
+  }
+
+  /**
+   * Take up another game where it stood, paused.
+   * @param {Snapshot} snapshot
+   * @param {number} now
+   */
+  restore({ player, next, pose, bags, score }, now) {
+    this.#bags = bags;
+    this.score = score;
+    this.#carryOn(
+      { player: { ...newPlayer(player.piece), ...player }, next },
+      this.timeAt(now),
+      pose,
+    );
+    this.pause(now);
   }
 
   /**
@@ -142,13 +173,14 @@ export class SoloGame {
   /**
    * @param {import("../rules/player.js").Step} step
    * @param {number} at When its piece appears.
+   * @param {import("../rules/pieces.js").Pose} [pose]
    */
-  #carryOn({ player, next }, at) {
+  #carryOn({ player, next }, at, pose) {
     this.player = player;
     this.#next = next.length < PREVIEW_SHOWN ? [...next, ...this.#deal()] : next;
     const { stack, piece } = player;
     if (!piece || this.isOver) this.#pilot.clear();
-    else this.#pilot.spawn({ stack, piece, rowMs: soloRowMs(this.level) }, at);
+    else this.#pilot.spawn({ stack, piece, pose, rowMs: soloRowMs(this.level) }, at);
   }
 
   #deal() {

@@ -1,0 +1,265 @@
+"""Lasting offers: nobody is seated without a fresh yes."""
+
+from datetime import timedelta
+
+import pytest
+
+from blockfall import clock as site_clock
+from blockfall.lobby import answers, blocks, invites, offers, pacing, rematches
+from blockfall.lobby.survey import Survey
+from blockfall.lobby.upkeep import tend
+from blockfall.matches.making import current_match
+from blockfall.models import Confirmation, Match, Offer, Player
+from tests.lobby.scenes import (
+    challenging,
+    computer_game,
+    lasting_seek,
+    pending_of,
+    refused,
+    resign,
+    say_yes,
+    seeking,
+)
+from tests.support.matches import new_match, new_player, players_of, resigned_match, valid_record
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def _still(clock):
+    clock.freeze()
+
+
+def a_round(*absent):
+    ids = set(Player.objects.values_list("pk", flat=True)) - {player.pk for player in absent}
+    return tend({"page"}, ids, False, ids)
+
+
+def wait(clock, seconds, *absent):
+    for _ in range(seconds):
+        clock.advance(1000)
+        a_round(*absent)
+
+
+def state_of(player):
+    return Survey().state_for(player.pk, "another page", lasting=True)
+
+
+@pytest.fixture
+def asked(_still, ann, ben):
+    lasting_seek(ann), lasting_seek(ben)
+    a_round()
+
+
+def test_the_second_yes_makes_the_match_for_the_pages_that_gave_them(asked, ann, ben):
+    say_yes(ben, "his")
+    assert not Match.objects.exists()
+    assert (pending_of(ann).asked, pending_of(ben).asked) == (True, False)
+    say_yes(ann, "hers")
+    match, survey = Match.objects.get(), a_round()
+    assert (players_of(match), match.rated, match.source) == ([ann, ben], True, "seek")
+    assert [survey.found_for(ann.pk, page) for page in ("page", "hers")] == [None, match.pk]
+    assert not Confirmation.objects.exists()
+
+
+def test_silence_ends_that_seek_only_and_costs_nothing(clock, asked, ann, ben):
+    place, question = Offer.objects.get(player=ben), pending_of(ann)
+    say_yes(ben)
+    wait(clock, 19)
+    assert pending_of(ann).seconds == 1
+    clock.advance(1000)
+    answers.say_yes(ann, "page", question.id)
+    (kept,) = a_round().seeks
+    assert (kept.pk, kept.created_at) == (place.pk, place.created_at)
+    assert not Match.objects.exists()
+    wait(clock, 20)
+    assert state_of(ann).offer.missed
+    assert state_of(ben).pending is None
+
+
+def test_two_who_are_silent_both_lose_their_seeks(clock, asked):
+    wait(clock, 20)
+    assert Offer.objects.filter(missed=True).count() == 2
+
+
+def test_an_old_yes_is_asked_for_again(clock, asked, ann, ben):
+    say_yes(ben)
+    wait(clock, 5)
+    say_yes(ann)
+    assert not Match.objects.exists()
+    assert pending_of(ben).asked
+    say_yes(ben)
+    assert Match.objects.exists()
+
+
+def test_a_yes_goes_with_its_page(asked, ann, ben):
+    say_yes(ben, "closing")
+    answers.take_back(ben, "closing", lasting=True)
+    say_yes(ann)
+    assert not Match.objects.exists()
+    say_yes(ben, "next")
+    assert Match.objects.exists()
+
+
+def test_nobody_answers_for_another(asked, ann, ben):
+    say_yes(ben)
+    answers.say_yes(ben, "page", pending_of(ann).id)
+    answers.say_no(ben, pending_of(ann).id)
+    assert pending_of(ann).asked
+    assert not Match.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda ann, ben: offers.withdraw(ben),
+        lambda ann, ben: offers.withdraw(ben, "page"),
+        lambda ann, ben: answers.say_no(ben, pending_of(ben).id),
+        lambda ann, ben: lasting_seek(ben, rated=False),
+        lambda ann, ben: blocks.block(ben, ann),
+        lambda ann, ben: new_match(ben),
+        lambda ann, ben: offers.accept(ben, challenging(new_player(), ben).pk),
+        lambda ann, ben: Player.objects.filter(pk=ben.pk).update(
+            suspended_until=site_clock.now() + timedelta(days=1)
+        ),
+    ],
+)
+def test_a_change_after_one_yes_leaves_the_other_waiting(asked, ann, ben, change):
+    question = pending_of(ann)
+    say_yes(ben)
+    change(ann, ben)
+    answers.say_yes(ann, "page", question.id)
+    a_round()
+    state = state_of(ann)
+    assert (state.match, state.pending, state.offer.status) == (None, None, "waiting")
+
+
+def test_a_seek_ends_soon_after_the_last_page_and_holds_nobody(clock, asked, ann, ben):
+    say_yes(ben)
+    wait(clock, 8, ann)
+    assert [seek.player for seek in Survey().free_seeks] == [ben]
+    wait(clock, 8, ann)
+    assert not Offer.objects.filter(player=ann).exists()
+    assert not Match.objects.exists()
+
+
+def test_a_slow_page_finds_the_seek_again_but_a_released_page_does_not_keep_it(clock, ann):
+    seek = lasting_seek(ann)
+    clock.advance(12_000)
+    assert tend({"page"}, {ann.pk}).seeks == []
+    assert a_round().seeks == [seek]
+
+
+def test_two_who_are_being_asked_are_kept_from_a_third(asked, ann):
+    third = new_player()
+    lasting_seek(third)
+    a_round()
+    assert pending_of(third) is None
+    with refused("gone"):
+        offers.accept(third, Offer.objects.get(player=ann).pk, lasting=True)
+
+
+def test_a_released_pages_seek_needs_no_yes(ann, ben):
+    lasting_seek(ann), seeking(ben)
+    assert a_round().state_for(ben.pk, "page").pending is None
+    say_yes(ann)
+    assert a_round().found_for(ben.pk, "page") == Match.objects.get().pk
+
+
+def by_challenge(ann, ben):
+    offers.challenge(ann, "page", ben.name, rated=True, lasting=True)
+    return lambda: offers.challenge(ben, "his", ann.name, rated=True, lasting=True)
+
+
+def by_invitation(ann, ben):
+    invites.invite(ann, "page", rated=True, lasting=True)
+    return lambda: invites.join(ben, "his", Offer.objects.get().code, lasting=True)
+
+
+def by_rematch(ann, ben):
+    played = resigned_match(ann, ben)
+    rematches.offer_rematch(ann, "page", played.pk, lasting=True)
+    return lambda: offers.accept(ben, Offer.objects.get().pk, socket="his", lasting=True)
+
+
+@pytest.mark.parametrize("offer", [by_challenge, by_invitation, by_rematch])
+def test_the_maker_of_any_offer_is_asked_and_may_leave_the_computer(ann, ben, offer):
+    accept = offer(ann, ben)
+    kind, left = Offer.objects.get().kind, computer_game(ann)
+    a_round()
+    assert accept() is None
+    assert current_match(ann) == left
+    say_yes(ann)
+    match = current_match(ben)
+    assert (match, match.source) == (current_match(ann), kind)
+    assert a_round().found_for(ben.pk, "his") == match.pk
+    left.refresh_from_db()
+    assert (left.reason, left.cause) == ("void", "left_for_person")
+    assert [seat.score for seat in left.seats.all()] == [None, None]
+    assert valid_record(left)
+
+
+def test_one_who_joins_in_vain_keeps_their_own_offer(clock, ann, ben):
+    own = lasting_seek(ben, rated=False)
+    offers.accept(ben, lasting_seek(ann).pk, socket="page", lasting=True)
+    wait(clock, 20)
+    assert Survey().seeks == [own]
+
+
+def test_a_computer_game_goes_on_until_both_have_said_yes(clock, ann, ben):
+    game = computer_game(ann)
+    lasting_seek(ann), lasting_seek(ben)
+    a_round()
+    say_yes(ann)
+    offers.withdraw(ben)
+    a_round()
+    assert current_match(ann) == game
+    resign(game, 0)
+    assert [seek.player for seek in a_round().seeks] == [ann]
+
+
+def test_a_yes_does_not_end_a_computer_game_that_began_after_it(clock, asked, ann, ben):
+    say_yes(ann)
+    clock.advance(4000)  # The game is made with its countdown behind it.
+    game = computer_game(ann)
+    say_yes(ben)
+    assert current_match(ann) == game
+    assert pending_of(ann).asked
+
+
+def test_only_a_page_that_asked_for_it_hears_challenges_at_the_computer(ann, ben):
+    computer_game(ann)
+    challenge = challenging(ben, ann)
+    survey = tend({"page"}, {ann.pk})
+    assert survey.state_for(ann.pk, "page").challenges == []
+    assert survey.state_for(ben.pk, "page").offer.status == "playing"
+    with refused("cannot_play"):
+        offers.accept(ann, challenge.pk)
+
+    assert a_round().state_for(ben.pk, "page").offer.status == "waiting"
+    offers.accept(ann, state_of(ann).challenges[0].id, socket="page", lasting=True)
+    say_yes(ann)
+    assert current_match(ann) == current_match(ben) is not None
+
+
+def test_a_crowd_is_asked_only_as_fast_as_its_games_can_start(monkeypatch, clock):
+    monkeypatch.setattr(pacing, "MOST_STARTING", 2)
+    for _ in range(6):
+        lasting_seek(new_player())
+    a_round()
+    assert a_round().is_busy
+    assert Confirmation.objects.count() == 4
+    wait(clock, 3)
+    assert Confirmation.objects.count() == 6
+    assert not Match.objects.exists()
+
+
+def test_a_clock_that_is_set_back_holds_nobody_for_that_long(clock, asked, ann):
+    clock.advance(-3_600_000)
+    a_round()
+    assert pending_of(ann).seconds == 20
+
+
+def test_an_idle_members_round_costs_two_queries(django_assert_num_queries, ann):
+    with django_assert_num_queries(2):
+        tend({"page"}, {ann.pk}, False, {ann.pk}).state_for(ann.pk, "page", lasting=True)
