@@ -86,7 +86,7 @@ def standing_of(user: AbstractBaseUser) -> Standing:
     """The rating, the place on the leaderboard, and the wins, draws and losses of all games."""
     [player] = players_for([user])
     tally = figures.tallies(player)["all"] if player.pk else Tally()
-    return Standing(round(player.rating), player.is_provisional, ranking.rank_of(player), tally)
+    return Standing(round(player.rating), player.is_provisional, ranking.place_of(player), tally)
 
 
 def results_of(user: AbstractBaseUser, limit: int = 20, *, before: int = 0) -> list[Result]:
@@ -101,7 +101,7 @@ def results_of(user: AbstractBaseUser, limit: int = 20, *, before: int = 0) -> l
 
 def top_players(limit: int = 10) -> list[Player]:
     """The head of the leaderboard, each with its `user`."""
-    return list(ranking.settled().select_related("user")[:limit])
+    return list(ranking.ranked().select_related("user")[:limit])
 
 
 def start_match(user: AbstractBaseUser, other: AbstractBaseUser, *, rated: bool) -> Match:
