@@ -26,7 +26,8 @@ def test_every_page_fits(open_page, clock):
         member.user: [
             *public,
             *["/rules/", "/check/", "/controls/", "/solo/", "/blocks/", "/me/", "/me/close/"],
-            *["/leaderboard/", "/leaderboard/provisional/", "/players/?name=w"],
+            *["/leaderboard/", "/leaderboard/week/", "/leaderboard/provisional/"],
+            *["/players/?name=w"],
             game.get_absolute_url(),
             f"{game.get_absolute_url()}report/",
             new_match().get_absolute_url(),

@@ -39,7 +39,8 @@ def queries(source, viewer=None, **variables):
 
 
 def settled(rating, **fields):
-    return player_with(rating=rating, settled_until=clock.now() + timedelta(days=9), **fields)
+    until = clock.now() + timedelta(days=9)
+    return player_with(rating=rating, ladder_key=rating, settled_until=until, **fields)
 
 
 def ratings_in(html):
