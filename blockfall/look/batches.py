@@ -1,7 +1,7 @@
 """Finds users' players for tags, so that a tag in a loop does not cost a query each time round."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core import paginator
@@ -19,8 +19,7 @@ _RELATION = Player._meta.get_field("user").remote_field
 def player_of(context: Context, user: AbstractBaseUser) -> Player | None:
     """The stored player, if there is one. Nothing is written."""
     if _RELATION.is_cached(user):
-        cached: Player | None = _RELATION.get_cached_value(user)
-        return cached
+        return cast("Player | None", _RELATION.get_cached_value(user))
     page = page_of(context)
     if user.pk not in page.players and "forloop" in context:
         if keys := _listed_with(context, user):
@@ -32,7 +31,7 @@ def player_of(context: Context, user: AbstractBaseUser) -> Player | None:
     return page.players.get(user.pk)
 
 
-def _read(page: Page, keys: list[object]) -> None:
+def _read(page: Page, keys: list[Any]) -> None:
     found = Player.objects.filter(user_id__in=keys).defer("controls")
     page.players |= dict.fromkeys(keys) | {player.user_id: player for player in found}
 
@@ -44,7 +43,7 @@ def _read_ahead(page: Page) -> None:
     page.has_read_ahead, page.knows_every_player = True, len(found) <= MOST_PLAYERS
 
 
-def _listed_with(context: Context, user: AbstractBaseUser) -> list[object]:
+def _listed_with(context: Context, user: AbstractBaseUser) -> list[Any]:
     """The keys of `user` and those after them, in a list that the template was given."""
     for value in context.flatten().values():
         keys = [each.pk for row in _rows(value) for each in _users_in(row, user.__class__)]

@@ -1,6 +1,7 @@
 """What the tags on one page know of each other."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.template import Context
 
@@ -21,5 +22,6 @@ class Page:
 def page_of(context: Context) -> Page:
     """One for each rendering, shared with all that it extends and includes."""
     # The first layer is the Context's own, and would outlast the rendering.
-    page: Page = context.render_context.dicts[1].setdefault(__name__, Page())
+    layer: Any = context.render_context.dicts[1]
+    page: Page = layer.setdefault(__name__, Page())
     return page

@@ -2,6 +2,7 @@ import re
 from datetime import timedelta
 
 import pytest
+from allauth.account.models import EmailAddress
 from django.contrib.auth import get_user_model
 from django.contrib.auth.models import AnonymousUser
 from django.core.paginator import Paginator
@@ -167,6 +168,14 @@ def test_fifty_ratings_and_buttons_cost_one_query(fifty, kind, monkeypatch):
     assert of_players(made) == 1
     assert len(made) <= 2
     assert html.count("base.css") == 1
+
+
+def test_the_users_of_a_list_of_other_rows_cost_one_query(fifty, monkeypatch):
+    monkeypatch.setattr(batches, "_read_ahead", None)
+    sent = [EmailAddress(user=user, email=f"{user}@example.org") for user in users.order_by("pk")]
+    source = "{% for row in rows %}{% blockfall_rating row.user %}{% endfor %}"
+    html, made = queries(source, rows=sent)
+    assert (ratings_in(html), len(made)) == (fifty, 1)
 
 
 def test_on_a_large_site_a_hidden_list_is_still_right_and_select_related_makes_it_free(
