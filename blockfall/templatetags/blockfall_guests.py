@@ -10,5 +10,5 @@ register.simple_tag(sessions.are_welcome, name="guests_are_welcome")
 
 @register.simple_tag(takes_context=True)
 def own_guest(context: RequestContext) -> Player | None:
-    request = context.request
+    request = context["request"]  # The calls tag renders this with a plain context.
     return None if request.user.is_authenticated else sessions.guest_of(request)
