@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.core import checks
 from django.core.checks import CheckMessage
 from django.core.checks import Warning as Caution
-from django.core.management import get_commands
 from django.http import HttpRequest
 from django.template.loader import get_template, render_to_string
 from django.urls import reverse
@@ -45,8 +45,7 @@ def _atomic_requests() -> Iterator[CheckMessage]:
 
 
 def _runserver() -> Iterator[CheckMessage]:
-    is_wsgi = get_commands()["runserver"] in ("django.core", "django.contrib.staticfiles")
-    if is_wsgi and "runserver" in sys.argv:
+    if "runserver" in sys.argv and not apps.is_installed("daphne"):
         yield Caution(
             "Django's own runserver has no WebSockets, so no duel can be played.",
             'Use `manage.py run_blockfall`, or put "daphne" first in INSTALLED_APPS.',

@@ -15,6 +15,7 @@ from weakref import WeakKeyDictionary
 from django.db import close_old_connections
 
 from blockfall import metrics
+from blockfall.matches.sockets import use_script_prefix
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -39,6 +40,7 @@ class QueryQueue:
         def work() -> _T:
             self._queued_at.pop(work, None)
             self._waits.observe(time.monotonic() - queued_at)
+            use_script_prefix()
             close_old_connections()
             try:
                 return function(*args, **kwargs)

@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 from django.conf import settings
 from django.conf.urls.i18n import is_language_prefix_patterns_used
-from django.urls import get_script_prefix, reverse
+from django.urls import get_script_prefix, reverse, set_script_prefix
 from django.utils import translation
 from django.utils.encoding import escape_uri_path
 
@@ -26,6 +26,12 @@ def within_site(path: str, root_path: str = "") -> str:
     """A request's path as `pages_prefix` would begin it."""
     root = (settings.FORCE_SCRIPT_NAME or root_path).rstrip("/")
     return _without_language(path.removeprefix(f"{root}/").removeprefix("/"))
+
+
+def use_script_prefix() -> None:
+    """For a thread that serves no request: there `reverse` knows nothing of a sub-path."""
+    if settings.FORCE_SCRIPT_NAME:
+        set_script_prefix(settings.FORCE_SCRIPT_NAME)
 
 
 def _without_language(path: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from celery import Celery, current_app
 from celery.beat import Service
 
+from blockfall.matches.sockets import use_script_prefix
 from blockfall.schedule import BEAT_SCHEDULE, HEAVY_QUEUE, TASK_ROUTES
 
 QUEUES = ("celery", HEAVY_QUEUE)
@@ -72,6 +73,7 @@ def _start_worker(worker_app: Celery, queue: str) -> None:
 
     def work() -> None:
         worker_app.set_current()
+        use_script_prefix()
         worker.start()
 
     threading.Thread(target=work, name=f"worker-{queue}", daemon=True).start()

@@ -1,26 +1,22 @@
-"""The app inside a site with its own users, prefix and look, and nothing of the bundled site."""
+"""The app inside a site that is set up as in 0.1.0, with Redis and a Celery of its own."""
 
-import os
 import re
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.deployment import AS_SHIPPED, Deployment, WebProcess
+from tests.host_site.running import MANAGE, PROJECT, desert_a_match, host_site, manage
+from tests.support.deployment import WebProcess
 from tests.support.duelling import play_a_short_duel
 from tests.support.members import PASSWORD
 from tests.support.processes import free_port
 from tests.support.programs import ROOT
 from tests.support.waiting import wait_for
+from tests.support.web import WebClient
 
 pytestmark = pytest.mark.host_site
 
-PROJECT = Path(__file__).parent / "project"
-MANAGE = (sys.executable, PROJECT / "manage.py")
-BUNDLED_SITE = ("site_config", "allauth", "csp", "environ", "servestatic")
 MAKE_PEOPLE = f"""
 for name in ("Ada L", "Bo"):
     person = Person(email=f"{{name[0].lower()}}@example.org", nickname=name)
@@ -33,29 +29,16 @@ for name in ("Ada L", "Bo"):
 def test_every_example_in_the_docs_is_part_of_this_site():
     files = [path.read_text() for path in PROJECT.rglob("*") if path.suffix in (".py", ".html")]
     files.append((ROOT / "tests/host/test_examples.py").read_text())
-    page = (ROOT / "docs/hosting.md").read_text()
+    page = "".join((ROOT / f"docs/hosting{end}.md").read_text() for end in ("", "-at-scale"))
+    page = page[page.index("## Running it") :]  # tests/packaging follows what comes before.
     examples = re.findall(r"```(?:python|django)\n(.*?)```", page, re.DOTALL)
     assert len(examples) >= 10
     assert [example for example in examples if not any(example in file for file in files)] == []
 
 
-def manage(club, *args):
-    done = subprocess.run([*MANAGE, *args], env=club.env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-
-
 @pytest.fixture(scope="module")
 def club(redis_server, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("club")
-    for name in BUNDLED_SITE:
-        (folder / f"{name}.py").write_text("raise ImportError('A host has none of this.')")
-    variables = {
-        "CLUB_DB": folder / "club.sqlite3",
-        "CLUB_REDIS": redis_server.url,
-        "PYTHONPATH": os.pathsep.join(map(str, [folder, PROJECT, ROOT])),
-    }
-    with Deployment(folder, **AS_SHIPPED | variables) as club:
-        manage(club, "migrate")
+    with host_site(tmp_path_factory.mktemp("club"), CLUB_REDIS=redis_server.url) as club:
         manage(club, "shell", "--command", MAKE_PEOPLE)
         yield club
 
@@ -107,6 +90,12 @@ def test_every_list_in_the_admin_opens_and_can_be_searched(club, url, visitors):
     lists = page.locator(".app-blockfall th a").evaluate_all("(all) => all.map((one) => one.href)")
     assert lists
     assert [href for href in lists if not page.request.get(f"{href}?q=Bo").ok] == []
+
+
+@pytest.mark.slow
+def test_under_runserver_alone_a_deserted_game_ends(club, url):
+    WebClient(url).get("/sign-in/")
+    desert_a_match(club)
 
 
 def test_the_sites_own_celery_runs_the_sweep(club):

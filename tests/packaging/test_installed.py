@@ -1,5 +1,7 @@
 """A plain `pip install` into an empty environment, far from the checkout, gives the whole site."""
 
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -8,7 +10,8 @@ import venv
 import pytest
 
 from tests.support.deployment import AS_SHIPPED, Deployment, WebProcess
-from tests.support.duelling import play_a_short_duel, sign_up
+from tests.support.duelling import meet_the_computer, play_a_short_duel, sign_up
+from tests.support.members import PASSWORD
 from tests.support.processes import free_port
 from tests.support.programs import ROOT
 from tests.support.web import WebClient
@@ -42,14 +45,19 @@ def git_url(source, folder):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [wheel, git_url])
-def test_an_installed_site_plays_a_duel(package, source, tmp_path, visitors):
+def install(package, source, tmp_path):
+    """Gives the folder of the new environment's programs."""
     scripts = tmp_path / "environment/bin"
     venv.create(scripts.parent, symlinks=True)
     pip = [sys.executable, "-m", "pip", "--python", scripts / "python"]
     pins = ["--constraint", source / "requirements.txt"]
     run(*pip, "install", "--no-compile", *pins, package(source, tmp_path))
+    return scripts
 
+
+@pytest.mark.parametrize("package", [wheel, git_url])
+def test_an_installed_site_plays_a_duel(package, source, tmp_path, visitors):
+    scripts = install(package, source, tmp_path)
     home = {"BLOCKFALL_DATA_DIR": None, "XDG_DATA_HOME": tmp_path / "share"}
     with Deployment(tmp_path, **AS_SHIPPED | home) as site:
         port = free_port()
@@ -62,3 +70,47 @@ def test_an_installed_site_plays_a_duel(package, source, tmp_path, visitors):
         assert "blockfall createsuperuser" in server.log
         assert "ERROR" not in server.log
     assert (tmp_path / "share/blockfall/blockfall.sqlite3").exists()
+
+
+def log_in(page, name):
+    page.goto("/blocks/")
+    page.get_by_role("link", name="Log in").click()
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Log in").click()
+    page.wait_for_url("**/blocks/")
+    return page
+
+
+@pytest.mark.slow
+def test_the_manuals_ten_lines_lead_to_a_duel(source, tmp_path, visitors):
+    opening = (ROOT / "docs/hosting.md").read_text().split("\n## ")[1]
+    additions = re.findall(r"At the end of `(.+?)`:\n\n```python\n(.+?)```", opening, re.DOTALL)
+    assert len([line for _, text in additions for line in text.splitlines() if line]) <= 10
+    scripts, project = install(wheel, source, tmp_path), tmp_path / "project"
+    shell = "".join(re.findall(r"```sh\n(.+?)```", opening, re.DOTALL))
+    start, migrate, make_user, serve = (shlex.split(f"{scripts}/{x}") for x in shell.splitlines())
+
+    project.mkdir()
+    with Deployment(tmp_path, **AS_SHIPPED, DJANGO_SUPERUSER_PASSWORD=PASSWORD) as site:
+        there = {"cwd": project, "env": site.env}
+        run(*start, **there)
+        for name, text in additions:
+            (project / name).write_text((project / name).read_text() + text)
+        run(scripts / "python", "manage.py", "check", "--fail-level", "DEBUG", **there)
+        early = subprocess.run([*serve, f"--port={free_port()}"], capture_output=True, **there)
+        assert b"run `migrate` first" in early.stderr
+        run(*migrate, **there)
+        for name in ("ada", "bo"):
+            run(*make_user, "--no-input", "--username", name, "--email", "a@example.org", **there)
+
+        port = free_port()
+        server = site.add(WebProcess([*serve, "--port", port], port, site.log_path("web"), **there))
+        ada, bo = (log_in(visitors.open(server.url), name) for name in ("ada", "bo"))
+        play_a_short_duel(ada, bo)
+        ada.goto("/blocks/")
+        meet_the_computer(ada)
+        bo.get_by_role("button", name="Log out").click()
+        bo.get_by_role("link", name="Log in").wait_for()
+        assert f"{server.url}/blocks/" in server.log
+        assert "Traceback" not in server.log

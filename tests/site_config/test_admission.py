@@ -18,7 +18,8 @@ class Site:
         self.running.append(path)
         if "mail" in path:
             current_turn.get().end_from_thread()
-        await send({"type": "http.response.start", "status": 200, "headers": []})
+        headers = [(b"Content-Type", b"text/event-stream")] if "events" in path else []
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
         await self.visits[path].finished.wait()
         if "download" in path:
             await send({"type": "http.response.body", "more_body": True})
@@ -114,6 +115,14 @@ async def test_a_wait_for_the_mail_server_holds_up_nobody_and_frees_only_one_slo
     await site.ask("/mail", "/a", "/b")
     await site.finish("/mail")
     assert site.running == ["/mail", "/a"]
+
+
+@in_a_loop
+async def test_a_hosts_login_at_any_path_and_its_stream_of_events_hold_up_no_page():
+    site = Site()
+    await site.ask("/sign-in/", "/join/", method="POST", pieces=[b"name=a&password1=b"])
+    await site.ask("/events", "/a", "/b")
+    assert site.running == ["/sign-in/", "/events", "/a"]
 
 
 @in_a_loop

@@ -23,9 +23,14 @@ def play_a_short_duel(loser, winner):
     """From the lobby: pair, get ready, and drop one player's pieces until they top out."""
     for page in (loser, winner):
         page.get_by_role("button", name="Play rated").click()
+    return top_out(loser, winner)
+
+
+def top_out(loser, winner):
+    """The first rated game of two who have been called to it, in any language. Gives its record."""
     for page in (loser, winner):
         page.wait_for_url(re.compile(r"/games/\d+/$"))
-        page.get_by_role("button", name="Ready").click()
+        page.locator("[data-part=ready]").click()
 
     def drop_a_piece():
         loser.keyboard.press("Space")
