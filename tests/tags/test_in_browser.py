@@ -50,7 +50,7 @@ def test_two_who_have_never_played_go_from_the_hosts_pages_to_a_game(url, visito
     ).to_be_visible()
     asked.get_by_role("button", name="Accept").click()
     for page in (asker, asked):
-        expect(page).to_have_url(re.compile(r"/games/\d+/$"))
+        page.wait_for_url(re.compile(r"/games/\d+/$"))  # And until it has loaded.
         assert page.content().count('id="lobby-notices"') == 1
     assert Match.objects.get(seats__player__user=ben).rated
 
