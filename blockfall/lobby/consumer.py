@@ -147,12 +147,16 @@ class LobbyConsumer(GuardedConsumer):
     async def _carry_out(self, player: Player, request: messages.Action) -> Match | None:
         told: gate.Answers = {}
         try:
-            return await asking.run(
-                OFFERS, told, _act, player, self.token, request, self.is_lasting
-            )
+            return await asking.run(OFFERS, told, self._act_unless_gone, player, request)
         finally:
             if any(told.values()):
                 await OFFERS.run(offers.withdraw_refused, told)
+
+    def _act_unless_gone(self, player: Player, request: messages.Action) -> Match | None:
+        """In a crowd, a page may close while its yes waits in the queue."""
+        if self.is_shut and isinstance(request, messages.Answer) and request.play:
+            return None
+        return _act(player, self.token, request, self.is_lasting)
 
     async def _explain_refusal(self, player: Player, terms: Terms) -> None:
         """Asks again, since the first answer was in somebody else's language."""

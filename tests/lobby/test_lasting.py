@@ -6,10 +6,13 @@ import pytest
 
 from blockfall import clock as site_clock
 from blockfall.lobby import answers, blocks, invites, offers, pacing, rematches
+from blockfall.lobby.consumer import LobbyConsumer
 from blockfall.lobby.survey import Survey
 from blockfall.lobby.upkeep import tend
 from blockfall.matches.making import current_match
 from blockfall.models import Confirmation, Match, Offer, Player
+from blockfall.protocol.closing import CloseCode
+from blockfall.protocol.lobby import Answer
 from tests.lobby.scenes import (
     challenging,
     computer_game,
@@ -98,6 +101,16 @@ def test_a_yes_goes_with_its_page(asked, ann, ben):
     say_yes(ann)
     assert not Match.objects.exists()
     say_yes(ben, "next")
+    assert Match.objects.exists()
+
+
+def test_a_yes_that_is_still_queued_when_its_page_closes_does_nothing(asked, ann, ben):
+    say_yes(ben)
+    closed, yes = LobbyConsumer(), Answer(pending_of(ann).id, play=True)
+    closed.shut(CloseCode.CONNECT_AGAIN)
+    closed._act_unless_gone(ann, yes)
+    assert not Match.objects.exists()
+    LobbyConsumer()._act_unless_gone(ann, yes)
     assert Match.objects.exists()
 
 
