@@ -83,6 +83,7 @@ export class Line {
       open,
       probe,
       retries: () => (this.isWaiting ? RETRIES.prompt : RETRIES.idle),
+      isIdle: () => !this.isWaiting && !this.state.pending && !this.state.challenges?.length,
       onMessage: (message) => this.#receive(message),
       onStatus: (status, code) => {
         // Whoever is logged in when it next connects may be somebody else.

@@ -16,6 +16,7 @@ import { RETRIES, waitAfter } from "./retries.js";
  * @property {(signal: AbortSignal) => Promise<boolean>} [probe] Whether a socket is worth trying.
  * @property {() => import("./retries.js").Retries} [retries] Asked at each failure.
  * @property {number} [pingMs] The server must answer `{"type": "ping", "id"}` with a `pong`.
+ * @property {() => boolean} [isIdle] While it is, pings are half as frequent.
  */
 
 export const CLOSE = { over: 1000, takenOver: 4000, signedOut: 4401, missing: 4404, limited: 4429 };
@@ -46,6 +47,7 @@ export class Link {
   #probing = null;
   #failures = 0;
   #unprobedAt = 0;
+  #isIdling = false;
   #ping = { id: 0, sentAt: 0 };
   /** The link waits for one thing at a time: an answer, the next ping or the next attempt. */
   #timer = 0;
@@ -70,8 +72,9 @@ export class Link {
     this.#after(DEAD_MS, () => this.#lost());
   }
 
-  /** Somebody is waiting: cut a pause between attempts short. */
+  /** Somebody is waiting: cut a pause between attempts, or an idle one between pings, short. */
   hurry() {
+    if (this.#isIdling && this.#socket) this.#sendPing();
     if (this.status === "reconnecting" && !this.#socket && !this.#probing) this.#retry();
   }
 
@@ -97,13 +100,16 @@ export class Link {
       this.#options.onMessage(message);
     } else if (message.id === this.#ping.id) {
       this.#failures = this.#unprobedAt = 0;
-      this.#after(this.#options.pingMs ?? 2000, () => this.#sendPing());
+      this.#isIdling = this.#options.isIdle?.() ?? false;
+      const pause = (this.#options.pingMs ?? 2000) * (this.#isIdling ? 2 : 1);
+      this.#after(pause, () => this.#sendPing());
       this.#report("open");
       this.#options.onPong?.(message, this.#ping.sentAt, performance.now());
     }
   }
 
   #sendPing() {
+    this.#isIdling = false;
     this.#ping = { id: this.#ping.id + 1, sentAt: performance.now() };
     this.send({ type: "ping", id: this.#ping.id });
     this.#after(SLOW_MS, () => {
@@ -139,6 +145,7 @@ export class Link {
   }
 
   #abandon() {
+    this.#isIdling = false;
     clearTimeout(this.#timer);
     this.#probing?.abort();
     this.#probing = null;
