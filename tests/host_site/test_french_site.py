@@ -76,7 +76,7 @@ def test_a_challenge_on_the_sites_own_page_leads_to_a_duel(member):
     bruno.locator("[data-part=challenges] .primary").click()
     assert {player["name"] for player in top_out(adele, bruno)["players"]} == {"Adèle", "Bruno"}
     # The lobby's lists are rendered outside any request, and come over the socket.
-    link = onlooker.locator("a[href*='/games/']").first
+    link = onlooker.locator("[data-game] a.button").first
     expect(link).to_have_attribute("href", re.compile(rf"^{GAMES}games/\d+/$"))
     adele.goto(HOME)
     expect(adele.locator("[data-member=Bruno]")).to_contain_text("1741")
