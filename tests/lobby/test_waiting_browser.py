@@ -236,6 +236,17 @@ def test_nobody_is_seated_whose_last_page_has_just_closed(visit, clock, ann, ben
     assert not ann.seats.exists()
 
 
+def test_logging_out_on_a_later_page_ends_the_seek_in_every_tab(visit, ann):
+    first = seek(visit(ann))
+    first.goto("/rules/")
+    expect(part(first, "offer")).to_be_visible()
+    other = first.context.new_page()
+    other.goto("/leaderboard/")
+    press(other, "Log out")
+    expect(part(first, "offer")).to_be_hidden()
+    assert not Offer.objects.exists()
+
+
 def test_a_seek_outlasts_a_restart(servers, visit, clock, ann, ben):
     first = seek(visit(ann))
     first.goto("/leaderboard/")
