@@ -1,7 +1,7 @@
 from contextlib import suppress
 from typing import Any
 
-from celery import Task, current_app, shared_task
+from celery import Task, current_task, shared_task
 from celery.signals import worker_init
 from kombu.exceptions import ChannelError
 
@@ -59,12 +59,14 @@ def screen() -> None:
 @shared_task(name="blockfall.queue_rebuild", base=Tick, ignore_result=True)
 def queue_rebuild() -> None:
     if queueing.is_due():
-        rebuild_ratings.apply_async(expires=queueing.LEASE.total_seconds())
+        # On the Celery that runs this task, which need not be the site's.
+        rebuild = current_task.app.tasks[rebuild_ratings.name]
+        rebuild.apply_async(expires=queueing.LEASE.total_seconds())
 
 
 @shared_task(name="blockfall.rebuild_ratings", base=Tick, ignore_result=True)
 def rebuild_ratings() -> None:
     # A broker in memory means a worker inside the web process, whose games need the interpreter.
-    conf = current_app.conf
+    conf = current_task.app.conf
     embedded = str(conf.broker_read_url).startswith("memory:") and not conf.task_always_eager
     queueing.run_if_due(in_child=embedded)

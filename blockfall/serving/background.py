@@ -2,9 +2,11 @@
 
 import threading
 from collections.abc import Callable
+from typing import Any
 
-from celery import Celery, current_app
+from celery import Celery, Task, current_app
 from celery.beat import Service
+from celery.signals import task_postrun, task_prerun
 
 from blockfall.matches.sockets import use_script_prefix
 from blockfall.schedule import BEAT_SCHEDULE, HEAVY_QUEUE, TASK_ROUTES
@@ -25,7 +27,23 @@ def start_tasks() -> None:
     """Run the app's schedule on a broker in memory, apart from any Celery of the site's."""
     if _started.acquire(blocking=False):
         # In a thread, since a worker's start runs Django's checks and the caller may be a loop.
-        threading.Thread(target=start_threads, args=[_private_app], daemon=True).start()
+        threading.Thread(target=_start_apart, daemon=True).start()
+
+
+def _start_apart() -> None:
+    set_sites_app_current = current_app.set_current
+
+    # A worker needs its own app to be current. A receiver of the site's, which runs inside the
+    # sweep, must yet send its tasks to the site's Celery.
+    def before(**kwargs: Any) -> None:
+        set_sites_app_current()
+
+    def after(task: "Task[Any, Any]", **kwargs: Any) -> None:
+        task.app.set_current()
+
+    task_prerun.connect(before, weak=False)
+    task_postrun.connect(after, weak=False)
+    start_threads(_private_app)
 
 
 def _private_app() -> Celery:

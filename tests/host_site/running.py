@@ -15,10 +15,11 @@ BUNDLED_SITE = ("site_config", "allauth", "csp", "environ", "servestatic")
 # The match is made two minutes ago, so that the time to press Ready is over.
 DESERT_A_MATCH = """
 import os
-from blockfall import host
+from blockfall import host, sqlite
 from tests.support.clock import SKEW_VARIABLE
 from tests.support.waiting import wait_for
 from django.contrib.auth.models import Group
+sqlite.allow_many_writers()
 pair = [Person.objects.create(email=f"{name}@example.org", nickname=name) for name in ("Xu", "Yan")]
 Group.objects.get_or_create(name="à jour")[0].user_set.add(*pair)
 os.environ[SKEW_VARIABLE] = "-120000"

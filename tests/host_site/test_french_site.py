@@ -31,6 +31,15 @@ for name in ("Adèle", "Bruno", "Chloé", "Denis"):
     person.save()
     person.groups.set([] if name == "Chloé" else [paid])
 """
+AWAIT_A_REBUILD = """
+from django.db import transaction
+from blockfall import sqlite
+from blockfall.ladder.rebuild import queueing
+from tests.support.waiting import wait_for
+sqlite.allow_many_writers()
+transaction.atomic(queueing.request)()
+wait_for(RatingRebuild.objects.filter(wanted_since=None).exists, what="the rebuild")
+"""
 
 
 @pytest.fixture(scope="module")
@@ -132,8 +141,12 @@ def test_a_visitor_gets_nothing(server):
             assert closed.value.rcvd.code == 4401
 
 
-def test_a_deserted_game_ends_with_no_celery_of_the_sites(cercle, server):
+def test_the_apps_tasks_run_apart_from_the_sites_celery(cercle, server):
+    before = len(server.log)
     desert_a_match(cercle)
+    wait_for(lambda: "A task would go to" in server.log[before:])
+    assert "the Celery of cercle" in server.log[before:]
+    manage(cercle, "shell", "--command", AWAIT_A_REBUILD)
     with closing(sqlite3.connect(cercle.env["CLUB_DB"])) as database:
         assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 
