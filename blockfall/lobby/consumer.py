@@ -48,6 +48,7 @@ class LobbyConsumer(GuardedConsumer):
         self._make_room()
         lobby.enter(self)
         self.cleanup.callback(lobby.leave, self)
+        self.cleanup.callback(lobby.followers.remove, self)
 
     async def closed(self) -> None:
         if self.player and self.actions:
@@ -68,7 +69,8 @@ class LobbyConsumer(GuardedConsumer):
         if isinstance(request, Ping):
             self.deliver(messages.Pong(request.id).encode())
         elif isinstance(request, messages.Watch):
-            self.is_watching = True
+            self.is_watching |= request == messages.Watch()
+            lobby.followers.add(self, request)
             lobby.hurry()
         else:
             await self.while_listening(self._answer_in_turn(request))

@@ -17,8 +17,10 @@ from blockfall import bus, clock
 from blockfall.live import load
 from blockfall.live.database import ROUNDS
 from blockfall.lobby import asking, offers
+from blockfall.lobby.followers import Followers
 from blockfall.lobby.lists import PARTS, read_lists
 from blockfall.lobby.presence import Register
+from blockfall.lobby.roster_board import RosterBoard
 from blockfall.lobby.upkeep import tend
 from blockfall.matches.gate import with_answers
 from blockfall.models import Offer, Player
@@ -75,6 +77,8 @@ class Lobby:
         self._rounds: asyncio.Task[None] | None = None
         self._gate = asking.Background(self.hurry)
         self._register = Register()
+        self._roster: RosterBoard | None = None
+        self.followers = Followers()
         self._emptying: asyncio.Task[None] | None = None
 
     def enter(self, page: Page) -> None:
@@ -91,7 +95,7 @@ class Lobby:
         if self._rounds and not self.pages:
             self._rounds.cancel()
             self._gate.stop()
-            self._rounds, self._lists = None, {}
+            self._rounds, self._lists, self._roster = None, {}, None
             self._emptying = asyncio.create_task(self._empty_register(), context=Context())
             for topic in (bus.MATCHES, offers.TOPIC):
                 bus.unsubscribe(topic, self._take_notice)
@@ -136,6 +140,7 @@ class Lobby:
         age = time.monotonic() - self._lists_read_at
         rest = LISTS_REST_SECONDS if self._has_news else LISTS_SECONDS
         are_lists_due = age >= max(rest, sum(page.is_watching for page in pages) / LISTS_A_SECOND)
+        roster = None if self._has_news else self._roster
         if are_lists_due:
             self._has_news, self._lists_read_at = False, time.monotonic()
         members = [(page, page.player.pk, page.actions) for page in pages if page.player]
@@ -163,11 +168,14 @@ class Lobby:
                 page.show_state(state, found or unasked)
 
         await self._update_register()
+        await self.followers.tell(survey)
 
         watchers = [page for page in pages if page.is_watching]
         editions = {page.edition for page in watchers}
         if are_lists_due or editions - self._lists.keys():
-            self._lists = await ROUNDS.run(render_lists, survey.seeks, editions) if editions else {}
+            lists = await ROUNDS.run(render_lists, survey.seeks, editions) if editions else {}
+            self._roster = await ROUNDS.run(RosterBoard, survey, lists, roster) if lists else None
+            self._lists = lists
         self._send_lists(watchers)
 
     def _send_lists(self, watchers: Sequence[Page]) -> None:
@@ -177,8 +185,9 @@ class Lobby:
         ]
         behind.sort(key=lambda page: self._sent_at.get(page.token, -1))
         for page in behind[:LISTS_A_ROUND]:
-            if page.token in self.pages:
-                page.show_lists(self._lists[page.edition])
+            if self._roster and page.token in self.pages:
+                viewer_id = page.player.pk if page.player else None
+                page.show_lists(self._roster.lists_for(page.edition, viewer_id))
                 self._sent_at[page.token] = self._lists_read_at
         if behind[LISTS_A_ROUND:]:
             self.hurry()

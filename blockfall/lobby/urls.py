@@ -1,6 +1,6 @@
 from django.urls import path
 
-from blockfall.lobby import block_views, invitation_views, views
+from blockfall.lobby import block_views, here_views, invitation_views, views
 
 urlpatterns = [
     path("", views.lobby, name="lobby"),
@@ -10,5 +10,8 @@ urlpatterns = [
     path("blocks/", block_views.blocked_players, name="blocks"),
     path("blocks/<int:player_id>/add/", block_views.block, name="block"),
     path("blocks/<int:player_id>/remove/", block_views.unblock, name="unblock"),
+    path("here/hide/", here_views.hide, name="hide_presence"),
+    path("here/times/", here_views.times, name="usual_times"),
+    path("games/live/", views.live_games, name="live_games"),
     path("games/<int:match_id>/score/", views.score, name="running_score"),
 ]

@@ -2,13 +2,18 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.safestring import mark_safe
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from blockfall.lobby import invites, no_shows
-from blockfall.lobby.lists import read_lists
+from blockfall.lobby import invites, no_shows, roster
+from blockfall.lobby.lists import live_match_ids, read_lists
 from blockfall.lobby.survey import Survey
+from blockfall.matches.lists import with_seats
 from blockfall.models import Match, Player
+from blockfall.paging import page_number, page_of
+
+GAMES_A_PAGE = 50
 
 # A four about to go down the open column (lower case is the ghost), and who will get the garbage.
 ATTACKER = (
@@ -56,7 +61,24 @@ def lobby(request: HttpRequest) -> HttpResponse:
         state = survey.state_for(player.pk, socket="")
         context |= {"member": player, "state": state, "wait": no_shows.wait_for(player)}
         seeks = [seek for seek in seeks if seek.pk not in state.hidden]
+    context |= _who_is_here(survey, context.get("member"))
     return render(request, "blockfall/lobby/lobby.html", context | read_lists(seeks))
+
+
+def _who_is_here(survey: Survey, viewer: Player | None) -> dict[str, Any]:
+    everyone = roster.Roster(roster.read_statuses(survey))
+    selection = everyone.select_for(viewer.pk if viewer else None)
+    html = roster.assemble(selection, everyone.render_rows(only=selection.player_ids))
+    return {"here": mark_safe(html), "here_total": selection.total}
+
+
+@require_safe
+@never_cache
+def live_games(request: HttpRequest) -> HttpResponse:
+    ids = live_match_ids()
+    page = page_of(ids, page_number(request.GET.get("page")), GAMES_A_PAGE)
+    context = {"page": page, "live": with_seats(page.items), "total": len(ids)}
+    return render(request, "blockfall/lobby/live.html", context)
 
 
 @require_safe

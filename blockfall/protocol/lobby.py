@@ -12,7 +12,10 @@ _Text = Annotated[str, Meta(max_length=200)]
 
 
 class Watch(Request, frozen=True):
-    pass
+    """With neither key, it asks for the lobby's lists."""
+
+    seeks: bool = False
+    rematch_of: _Id | None = None
 
 
 class Seek(Request, frozen=True):
@@ -131,6 +134,15 @@ class Found(Reply, frozen=True):
 class Board(Reply, frozen=True):
     part: str
     html: str
+
+
+class Seeks(Reply, frozen=True):
+    seeks: list[Incoming]
+    total: int
+
+
+class Rematched(Reply, frozen=True):
+    match: int
 
 
 class Pong(Reply, frozen=True):

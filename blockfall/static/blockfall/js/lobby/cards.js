@@ -152,11 +152,10 @@ export class ChallengeCards {
     const word = `incoming-${challenge.rematch_of ? "rematch-" : ""}${modeOf(challenge)}`;
     setText(part(card, "text"), this.#words(word, { name }));
     for (const button of card.querySelectorAll("button")) button.value = String(challenge.id);
-    // Where the page has this game's Rematch button, that is the way to accept.
+    // Where the page has this game's Rematch button, the card goes beside it.
     const slot = document.querySelector(
       `.rematch:has([name="match"][value="${challenge.rematch_of}"]) .notices-own`,
     );
-    if (slot) card.querySelector(".primary")?.remove();
     (slot ?? this.#list).append(card);
     this.#cards.set(challenge.id, card);
   }

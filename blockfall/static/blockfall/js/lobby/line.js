@@ -121,9 +121,9 @@ export class Line {
     this.#listeners.set(type, [...(this.#listeners.get(type) ?? []), listener]);
   }
 
-  /** Asks for the lobby's lists, until the next `hello`. */
-  watch() {
-    this.#link.send({ type: "watch" });
+  /** @param {{seeks?: boolean}} [only] Asks for that, or the lists, until the next `hello`. */
+  watch(only) {
+    this.#link.send({ type: "watch", ...only });
   }
 
   /** @param {number} id Says yes for the member. Never sent later: by then they may have left. */

@@ -26,7 +26,7 @@ const offerCard = new OfferCard(part(own, "offer"), words);
 const challengeCards = new ChallengeCards(notices, words);
 const loudness = { volume: 0, muted: true };
 const sound = new Sound(loudness);
-const caller = new Caller(() => sound.play("call"));
+export const caller = new Caller(() => sound.play("call"));
 // A site's own copy of the template may lack the card. It then asks for no lasting offers either.
 const pendingPart = own.querySelector('[data-part="pending"]');
 const pendingCard =

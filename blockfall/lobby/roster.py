@@ -1,0 +1,91 @@
+"""The lobby's list of who is here.
+
+Its rows are read and rendered once for all pages. A viewer's list only picks among them.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.template.loader import render_to_string
+
+from blockfall import clock
+from blockfall.lobby import presence
+from blockfall.lobby.survey import Survey
+from blockfall.models import Block, Match, Player
+
+MOST_SHOWN = 12
+# The rest stand in for the viewer, and for those whom a block hides.
+MOST_READ = 24
+
+_ORDER = ("waiting", "free", "playing")
+
+
+class Status(NamedTuple):
+    name: str
+    match_id: int | None = None
+    takes_challenges: bool = True
+
+
+class Selection(NamedTuple):
+    player_ids: tuple[int, ...]
+    total: int
+
+
+def _members() -> QuerySet[Player]:
+    members = Player.objects.listed().filter(kind=Player.Kind.MEMBER, hides_presence=False)
+    return members.filter(pk__in=presence.players()).exclude(suspended_until__gt=clock.now())
+
+
+def read_statuses(survey: Survey) -> dict[int, Status]:
+    """Of all who may be shown, by their id. One query."""
+    known = {
+        player_id: Status("playing", call.match_id, call.source == Match.Source.COMPUTER)
+        for player_id, call in survey.calls.items()
+    }
+    known |= dict.fromkeys((seek.player_id for seek in survey.seeks), Status("waiting"))
+    free = Status("free")
+    return {pk: known.get(pk, free) for pk in _members().values_list("pk", flat=True)}
+
+
+class Roster:
+    def __init__(self, statuses: dict[int, Status]) -> None:
+        self.statuses = statuses
+        first = heapq.nsmallest(
+            MOST_READ, statuses, key=lambda pk: (_ORDER.index(statuses[pk].name), -pk)
+        )
+        players = Player.objects.in_bulk(first)
+        self._players = [players[pk] for pk in first if pk in players]
+        self._hidden: dict[int | None, set[int]] = defaultdict(set)
+        here = presence.players()
+        blocks = Block.objects.filter(Q(player__in=here) | Q(blocked__in=here))
+        for one, other in blocks.values_list("player", "blocked"):
+            self._hidden[one].add(other)
+            self._hidden[other].add(one)
+
+    def select_for(self, viewer_id: int | None) -> Selection:
+        """All but the viewer and those whom a block keeps from them. Makes no query."""
+        left_out = {viewer_id, *self._hidden.get(viewer_id, ())}
+        shown = [player.pk for player in self._players if player.pk not in left_out]
+        total = len(self.statuses) - sum(pk in self.statuses for pk in left_out)
+        return Selection(tuple(shown[:MOST_SHOWN]), total)
+
+    def render_rows(self, only: Collection[int] | None = None) -> dict[int, str]:
+        """In the active language, by the player's id."""
+        return {
+            player.pk: _render_row(player, self.statuses[player.pk])
+            for player in self._players
+            if only is None or player.pk in only
+        }
+
+
+def assemble(selection: Selection, rows: dict[int, str]) -> str:
+    chosen = "".join(rows[pk] for pk in selection.player_ids)
+    return f'<ul data-total="{selection.total}">{chosen}</ul>'
+
+
+def _render_row(player: Player, status: Status) -> str:
+    context = {"player": player, "status": status}
+    return " ".join(render_to_string("blockfall/lobby/here_row.html", context).split())

@@ -1,0 +1,43 @@
+/** Those who are waiting, for a page that is not the lobby: blockfall/lobby/seeker.html. */
+
+import { part, readWords, setText } from "../view/elements.js";
+import { line } from "./page-line.js";
+
+/** @typedef {import("./line.js").Challenge} Seek */
+
+/** Set in this browser while the member wants to be told when somebody starts waiting. */
+export const TELL_ME = "blockfall.tell-me";
+
+/** @param {(news: {seeks: Seek[], total: number}) => void} listener */
+export function followSeeks(listener) {
+  line.on("seeks", listener);
+  line.on("status", ({ status }) => status === "closed" && listener({ seeks: [], total: 0 }));
+  const ask = () => line.watch({ seeks: true });
+  line.on("hello", ask);
+  ask();
+}
+
+export class SeekerTemplate {
+  #content;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    const content = (/** @type {string} */ name) =>
+      /** @type {HTMLTemplateElement} */ (part(root, name)).content;
+    this.#content = content("seeker");
+    this.words = readWords(content("seeker-words"));
+  }
+
+  /** @param {Seek} seek */
+  describe({ name, rating, rated }) {
+    return this.words(rated ? "rated" : "casual", { name: `\u2068${name}\u2069 (${rating})` });
+  }
+
+  /** @param {Seek} seek Gets a button of its own, which the guard holds for a moment. */
+  fill(seek) {
+    const fragment = document.importNode(this.#content, true);
+    setText(part(fragment, "seeker-text"), this.describe(seek));
+    fragment.querySelector("button")?.setAttribute("value", String(seek.id));
+    return fragment;
+  }
+}

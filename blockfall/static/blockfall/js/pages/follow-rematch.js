@@ -1,0 +1,34 @@
+/** Leads a watcher from the end screen into the rematch. */
+
+import { Link, socketAt } from "../net/link.js";
+import { probeAt, RETRIES } from "../net/retries.js";
+import { part, setShown } from "../view/elements.js";
+
+const FOLLOWS_MS = 10 * 60_000;
+
+const note = part(document, "follow-rematch");
+const { match, socket = "", gameUrl = "" } = note.dataset;
+
+// A link of its own, since a visitor's page has no line to the lobby.
+const link = new Link({
+  open: socketAt(socket),
+  probe: probeAt(socket),
+  retries: () => RETRIES.idle,
+  onMessage(message) {
+    if (message.type === "hello") link.send({ type: "watch", rematch_of: Number(match) });
+    if (message.type !== "rematched") return;
+    link.close();
+    location.assign(gameUrl.replace(/0\/$/, `${message.match}/`));
+  },
+});
+
+function stop() {
+  link.close();
+  setShown(note, false);
+}
+
+document.addEventListener("blockfall:ended", () => {
+  link.connect();
+  setTimeout(stop, FOLLOWS_MS);
+  addEventListener("pagehide", stop);
+});

@@ -1,0 +1,88 @@
+/** The lobby's panel of who is here: blockfall/lobby/here.html. */
+
+import { recall, remember } from "../input/settings.js";
+import { leaveGap } from "../lobby/gaps.js";
+import { line } from "../lobby/page-line.js";
+import { TELL_ME } from "../lobby/seekers.js";
+import { suggestNames } from "../lobby/suggestions.js";
+import { usualTime } from "../lobby/usual-times.js";
+import { part, readWords, setShown, setText } from "../view/elements.js";
+
+const root = part(document, "here");
+const rows = /** @type {HTMLElement} */ (root.querySelector("ul"));
+const words = readWords(/** @type {HTMLTemplateElement} */ (part(root, "here-words")).content);
+let hasAskedForTimes = false;
+
+/** @param {Element} row */
+const keyOf = (row) => row.getAttribute("data-player");
+/** @param {Element} row What it says and leads to, without the marks that the guard leaves. */
+const gistOf = (row) =>
+  row.textContent.replace(/\s/g, "") + row.querySelector("a.button")?.getAttribute("href");
+
+/** @param {Element} fresh A row keeps its place whatever its player does. A new one goes last. */
+function showRows(fresh) {
+  const wanted = new Map([...fresh.children].map((row) => [keyOf(row), row]));
+  for (const row of /** @type {NodeListOf<HTMLElement>} */ (
+    rows.querySelectorAll("[data-player]")
+  )) {
+    const freshRow = wanted.get(keyOf(row));
+    wanted.delete(keyOf(row));
+    if (!freshRow) {
+      row.removeAttribute("data-player");
+      leaveGap(row, root.dataset.gone ?? "");
+    } else if (gistOf(row) !== gistOf(freshRow)) {
+      const hadFocus = row.contains(document.activeElement);
+      row.replaceWith(freshRow);
+      if (hadFocus) freshRow.querySelector("a")?.focus({ preventScroll: true });
+    }
+  }
+  rows.append(...wanted.values());
+  showTotal(Number(fresh.getAttribute("data-total")));
+}
+
+/** @param {number} total */
+function showTotal(total) {
+  setText(part(root, "here-total"), total);
+  setShown(part(root, "here-total"), total > 0);
+  if (!total && !hasAskedForTimes) showUsualTime();
+}
+
+async function showUsualTime() {
+  hasAskedForTimes = true;
+  const asked = fetch(root.dataset.timesUrl ?? "");
+  const answer = await asked.then((response) => response.json()).catch(() => ({ slots: [] }));
+  const usual = usualTime(answer.slots.map((/** @type {number} */ slot) => new Date(slot * 1000)));
+  if (!usual) return;
+  const { from, hours, weekday } = usual;
+  const language = document.documentElement.lang || undefined;
+  /** @type {(hour: number, parts: Intl.DateTimeFormatOptions) => string} 2023 began on a Sunday. */
+  const say = (hour, parts) =>
+    new Date(2023, 0, 1 + (weekday ?? 0), hour).toLocaleString(language, parts);
+  const values = {
+    hours: [from, from + hours].map((hour) => say(hour, { timeStyle: "short" })).join(" – "),
+    day: say(from, { weekday: "long" }),
+  };
+  setText(part(root, "usual-times"), words(weekday === null ? "usually" : "usually-on", values));
+}
+
+line.on("board", ({ part: name, html }) => {
+  if (name !== "here") return;
+  const template = document.createElement("template");
+  template.innerHTML = html; // Rendered and escaped by the server's templates.
+  showRows(template.content.children[0]);
+});
+showTotal(Number(rows.dataset.total));
+
+const tellMe = root.querySelector('[data-part="tell-me"]');
+if (tellMe instanceof HTMLInputElement) {
+  tellMe.checked = Boolean(recall(TELL_ME));
+  tellMe.addEventListener("change", () => {
+    // A browser that keeps nothing could not tell the next page.
+    if (!remember(TELL_ME, tellMe.checked)) tellMe.checked = false;
+    if (tellMe.checked) globalThis.Notification?.requestPermission();
+    document.dispatchEvent(new Event("blockfall:tell-me"));
+  });
+}
+
+const nameBox = document.querySelector('[data-request="challenge"] input[name="name"]');
+if (nameBox instanceof HTMLInputElement) suggestNames(nameBox, root.dataset.namesUrl ?? "");

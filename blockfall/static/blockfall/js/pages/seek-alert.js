@@ -1,0 +1,75 @@
+/** On every page: tells a member who has asked for it that somebody has started waiting. */
+
+import { recall, remember } from "../input/settings.js";
+import { leaveGap } from "../lobby/gaps.js";
+import { line, notices } from "../lobby/page-line.js";
+import { followSeeks, SeekerTemplate, TELL_ME } from "../lobby/seekers.js";
+import { part } from "../view/elements.js";
+import { caller } from "./notices.js";
+
+const RUNG = "blockfall.seek-rung";
+const DISMISSED = "blockfall.seek-dismissed";
+/** So that neither a busy site nor somebody who asks and cancels keeps it ringing. */
+const QUIET_MS = 60_000;
+
+const root = part(notices, "seek-alerts");
+const template = new SeekerTemplate(root);
+const frame = /** @type {HTMLTemplateElement} */ (part(root, "seek-alert"));
+/** @type {import("../lobby/seekers.js").Seek[]} */
+let seeks = [];
+/** @type {{id: number, card: HTMLElement | null} | null} */
+let shown = null;
+let isFollowing = false;
+
+/** The lobby and the end screen show who is waiting anyway. */
+const isListed = () =>
+  document.querySelector('[data-part="lobby"], [data-part="end-card"]:not([hidden]) .end-waiting');
+
+function update() {
+  const { match, offer, challenges } = line.state;
+  const isFree = match === null && !offer && !challenges.length;
+  const fresh = isFree && recall(TELL_ME) ? seeks.filter(({ id }) => id > recall(DISMISSED)) : [];
+  if (shown && !fresh.some(({ id }) => id === shown?.id)) {
+    if (shown.card?.isConnected) leaveGap(shown.card, isFree ? template.words("gone") : "");
+    if (isFree) caller.stop();
+    shown = null;
+  }
+  const seek = fresh.at(-1);
+  if (!seek) return;
+  shown ??= { id: seek.id, card: isListed() ? null : addCard(seek) };
+  const rung = recall(RUNG);
+  if (rung && (seek.id <= rung.id || Math.abs(Date.now() - rung.at) < QUIET_MS)) return;
+  remember(RUNG, { id: seek.id, at: Date.now() });
+  caller.call(template.words("call"), false);
+}
+
+/** @param {import("../lobby/seekers.js").Seek} seek */
+function addCard(seek) {
+  const card = /** @type {HTMLElement} */ (document.importNode(frame.content, true).children[0]);
+  card.querySelector("button")?.addEventListener("click", () => {
+    remember(DISMISSED, seek.id);
+    card.remove();
+    update();
+  });
+  card.prepend(template.fill(seek));
+  root.append(card);
+  return card;
+}
+
+function followIfAsked() {
+  if (isFollowing) return update();
+  isFollowing = Boolean(recall(TELL_ME));
+  if (!isFollowing) return;
+  line.on("state", update);
+  followSeeks((news) => {
+    seeks = news.seeks;
+    update();
+  });
+}
+
+document.addEventListener("blockfall:tell-me", followIfAsked);
+addEventListener(
+  "storage",
+  ({ key }) => [TELL_ME, DISMISSED].includes(key ?? "") && followIfAsked(),
+);
+followIfAsked();
