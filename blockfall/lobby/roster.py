@@ -14,7 +14,7 @@ from django.template.loader import render_to_string
 from blockfall import clock
 from blockfall.lobby import presence
 from blockfall.lobby.survey import Survey
-from blockfall.models import Block, Match, Player
+from blockfall.models import Block, Player
 
 MOST_SHOWN = 12
 # The rest stand in for the viewer, and for those whom a block hides.
@@ -42,7 +42,7 @@ def _members() -> QuerySet[Player]:
 def read_statuses(survey: Survey) -> dict[int, Status]:
     """Of all who may be shown, by their id. One query."""
     known = {
-        player_id: Status("playing", call.match_id, call.source == Match.Source.COMPUTER)
+        player_id: Status("playing", call.match_id, call.is_against_computer)
         for player_id, call in survey.calls.items()
     }
     known |= dict.fromkeys((seek.player_id for seek in survey.seeks), Status("waiting"))

@@ -26,8 +26,8 @@ const isListed = () =>
   document.querySelector('[data-part="lobby"], [data-part="end-card"]:not([hidden]) .end-waiting');
 
 function update() {
-  const { match, offer, challenges } = line.state;
-  const isFree = match === null && !offer && !challenges.length;
+  const { match, offer, challenges, pending } = line.state;
+  const isFree = match === null && !offer && !pending && !challenges.length;
   const fresh = isFree && recall(TELL_ME) ? seeks.filter(({ id }) => id > recall(DISMISSED)) : [];
   if (shown && !fresh.some(({ id }) => id === shown?.id)) {
     if (shown.card?.isConnected) leaveGap(shown.card, isFree ? template.words("gone") : "");
