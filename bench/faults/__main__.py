@@ -29,7 +29,6 @@ def main():
     variables = {
         FILE_VARIABLE: "{folder}/clock",
         "BLOCKFALL_SOCKETS_AN_ADDRESS": "100000",
-        "BLOCKFALL_METRICS_TOKEN": "t",
     }
     with cluster(
         "tests.settings", fsync=not options.short, root=options.checkout, **variables
@@ -37,6 +36,7 @@ def main():
         from bench.faults.run import FaultRun
 
         logging.disable(logging.WARNING)  # This process loses Redis and the database too.
+        logging.getLogger("websockets").setLevel(logging.CRITICAL)  # And its sockets.
         report = FaultRun(site, options).run()
     print(json.dumps(report))
     return bool(report["broken"])
