@@ -16,7 +16,10 @@ from blockfall.players import figures
 
 PLAYING_SHARE = 0.1
 # Routes that only take a POST, or whose answer is meant to grow with the site.
-NOT_PAGES = {"block", "unblock", "play_computer", "save_controls", "download_games", "metrics"}
+NOT_PAGES = {
+    *("block", "unblock", "play_computer", "save_controls", "download_games", "metrics"),
+    *("become_guest", "hide_presence", "reopen_account", None),  # None is a socket's probe.
+}
 
 
 def set_scene():
@@ -38,6 +41,12 @@ def set_scene():
     return member, {
         "lobby": at("lobby"),
         "invitation": at("invitation", others[-1].offer.code),
+        "invitation's status": at("invitation_status", others[-1].offer.code),
+        "live games": at("live_games"),
+        "usual times": at("usual_times"),
+        "suggested names": at("suggest_names", query="name=mem"),
+        "theme": at("theme"),
+        "stored controls": at("stored_controls"),
         "blocked players": at("blocks"),
         "live game": at("game", live[0].pk),
         "replay": at("game", LOGGED_EVERY),

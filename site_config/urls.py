@@ -14,8 +14,9 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 
 urlpatterns = [
     path("accounts/", include("site_config.accounts.urls")),
-    # No page here uses these two, which would pass any address on to the database unchecked.
-    re_path(r"^admin/(?:autocomplete|r)/", page_not_found, {"exception": Http404()}),
+    # These two would pass a NUL or an overlong number on to the database.
+    path("admin/autocomplete/", views.admin_autocomplete),
+    re_path(r"^admin/r/.*(?:\x00|\d{19})", page_not_found, {"exception": Http404()}),
     path("admin/", admin.site.urls),
     path("favicon.ico", views.favicon),
     path("healthz", views.health),

@@ -1,7 +1,8 @@
 import logging
 
+from django.contrib import admin
 from django.db import Error, OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.views.decorators.cache import never_cache
@@ -44,3 +45,10 @@ def favicon(request: HttpRequest) -> HttpResponse:
 def missing_file(request: HttpRequest, name: str) -> HttpResponse:
     """The site's usual 404 needs the database, and static files must never wait for that."""
     return HttpResponse("no such file\n", content_type="text/plain", status=404)
+
+
+def admin_autocomplete(request: HttpRequest) -> HttpResponse:
+    if "\x00" in request.GET.get("term", ""):
+        raise Http404
+    response: HttpResponse = admin.site.admin_view(admin.site.autocomplete_view)(request)
+    return response

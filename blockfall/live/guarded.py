@@ -20,7 +20,6 @@ from blockfall.live.database import GAMES, TABS, QueryQueue
 from blockfall.live.handshake import Handshake
 from blockfall.live.inbox import Event, Inbox
 from blockfall.live.limits import Allowance, Places
-from blockfall.live.stopwatch import stopwatch
 from blockfall.models import Player
 from blockfall.protocol.closing import CloseCode
 
@@ -125,7 +124,6 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         # Channels' own loop would give each socket a channel in Redis, and spend a task and a trip
         # to its one database thread on every message. The bus and `query` stand in for those.
         self.scope, self.base_send = scope, send
-        stopwatch.start()
         self._inbox = Inbox(receive)
         with self.cleanup, suppress(StopConsumer):
             self.cleanup.callback(self._inbox.close)

@@ -47,7 +47,6 @@ class Hub:
         self._tasks: set[asyncio.Task[None]] = set()
         self._is_busy = asyncio.Event()
         heartbeat.start()
-        stopwatch.start()
         atexit.register(self._hand_over)
         for work in (self._writer.run(), self._keep_ticking(), self._keep_glancing()):
             self._spawn(work)
@@ -74,6 +73,7 @@ class Hub:
         if opening is None:
             raise NoSuchMatchError
         if match_id not in self._rooms:  # Unless another socket opened it meanwhile.
+            stopwatch.start()
             self._rooms[match_id] = Room(match_id, Table(opening), self._writer)
             self._spawn(self._serve(self._rooms[match_id]))
             self._is_busy.set()
@@ -87,6 +87,7 @@ class Hub:
             del self._rooms[room.match_id]
             if not self._rooms:
                 self._is_busy.clear()
+                stopwatch.stop()
 
     async def _keep_ticking(self) -> None:
         while await self._is_busy.wait():

@@ -36,13 +36,21 @@ class Stopwatch:
     @property
     def unattended_ms(self) -> int:
         """How long the event loop has not come round. Any thread may ask."""
-        return 0 if self._looked_at is None else _monotonic_ms() - self._looked_at
+        looked_at = self._looked_at
+        return _monotonic_ms() - looked_at if self._ticking and looked_at else 0
 
     def start(self) -> None:
-        if self._ticking is None or self._ticking.done():
+        if self._ticking is None:
             self._looked_at = None
             self.look()
+            self._ticked_at, self._counted = self.ran, 0
             self._ticking = asyncio.create_task(self._keep_ticking(), context=Context())
+
+    def stop(self) -> None:
+        """With no game on, a slow turn harms nobody, and an idle process should not wake up."""
+        if self._ticking:
+            self._ticking.cancel()
+        self._ticking, self.usual_lag, self._last_lag = None, 0, 0
 
     def look(self) -> None:
         now, monotonic = clock.now_ms(), _monotonic_ms()

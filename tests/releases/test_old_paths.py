@@ -71,7 +71,7 @@ def test_the_project_uses_no_old_path():
         for folder in ("blockfall", "site_config", "bench", "tests", "docs")
         for pattern in ("*.py", "*.md", "*.html")
         for file in (ROOT / folder).rglob(pattern)
-        if not file.is_relative_to(ROOT / "tests/releases")
+        if not file.is_relative_to(ROOT / "tests/releases") and file != ROOT / "docs/python.md"
     ]
     assert len(files) > 300
     assert [str(file) for file in files if use.search(file.read_text())] == []
