@@ -1,4 +1,4 @@
-"""Open lobby tabs that behave as 0.1.0's do, and a rush of them to play. It runs as a process.
+"""Open lobby tabs that retry as 0.1.0's do, and a rush of them to play. It runs as a process.
 
 python -m bench.faults.crowd COOKIES_FILE URL...
 
@@ -31,8 +31,8 @@ RUSH_SECONDS = 150
 
 
 class Tab:
-    def __init__(self, cookie, url):
-        self.cookie, self.url = cookie, url
+    def __init__(self, cookie, url, query):
+        self.cookie, self.url, self.query = cookie, url, query
         self.socket = None
         self.is_seeking = self.was_told_busy = False
         self.found = asyncio.Future()
@@ -53,7 +53,7 @@ class Tab:
         failures = 0
         while True:
             with suppress(OSError, WebSocketException):
-                async with self.connect("/ws/lobby/") as socket:
+                async with self.connect(f"/ws/lobby/{self.query}") as socket:
                     async for _ in self._pongs(socket):
                         failures = 0
             self.socket = None
@@ -81,6 +81,8 @@ class Tab:
                 await self.seek()
         elif message["type"] == "state":
             self.was_told_busy |= message.get("busy", False)
+            if (pending := message.get("pending")) and pending["asked"] and not pending["accepted"]:
+                await socket.send(json.dumps({"type": "answer", "id": pending["id"], "play": True}))
             if self.is_seeking and message["match"]:
                 self.is_seeking = False
                 self.found.set_result(message["match"])
@@ -157,7 +159,8 @@ async def rush(tabs):
 
 
 async def main(cookies, urls):
-    tabs = [Tab(cookie, urls[n % len(urls)]) for n, cookie in enumerate(cookies)]
+    queries = ["", "", "?lasting=1"]  # A third make offers as today's pages do.
+    tabs = [Tab(cookie, urls[n % len(urls)], queries[n % 3]) for n, cookie in enumerate(cookies)]
     staying = [asyncio.create_task(tab.stay_open()) for tab in tabs]
     while words := (await asyncio.to_thread(sys.stdin.readline)).split():
         if words == ["open"]:

@@ -37,6 +37,8 @@ Job = Callable[[], Awaitable[None] | None]
 RETRY_SECONDS = 0.25
 # After this the sockets are sent away: another process may still be able to reach the database.
 PATIENCE_SECONDS = 30
+# Sockets that may wait for one seat. Each costs queries, which the game's moves wait behind.
+MOST_ARRIVING = 3
 
 
 class Room:
@@ -46,6 +48,7 @@ class Room:
         self._writer = writer
         self._peers = peers.Peers(match_id)
         self._sockets: set[Socket] = set()  # With those that still wait to be admitted.
+        self._arriving: set[Socket] = set()
         self._jobs: asyncio.Queue[tuple[Job, Arrival]] = asyncio.Queue()
         self._keeper = Timekeeper(match_id, table)
         self._held: deque[Job] = deque()  # Moves that wait for the opponent to come back.
@@ -60,7 +63,12 @@ class Room:
 
     def join(self, socket: Socket) -> None:
         self._sockets.add(socket)
-        self._queue(partial(self._admit, socket))
+        arriving = sum(other.seat == socket.seat for other in self._arriving)
+        if socket.seat is not None and arriving >= MOST_ARRIVING:
+            socket.shut(CloseCode.CONNECT_AGAIN)
+        else:
+            self._arriving.add(socket)
+            self._queue(partial(self._admit, socket))
 
     def leave(self, socket: Socket) -> None:
         self._queue(partial(self._release, socket, self._keeper.is_after_long_stall))
@@ -159,6 +167,7 @@ class Room:
             self.table.admit(socket)
         else:
             socket.shut(CloseCode.TAKEN_OVER)  # By a newer page.
+        self._arriving.discard(socket)
 
     async def _release(self, socket: Socket, is_sites_fault: bool) -> None:
         await self._keeper.save()
@@ -186,7 +195,9 @@ class Room:
         await self._run_clock(stamp)
         if socket not in self.table.audience:
             return  # It lost its seat, or the game is over; either way it has been told.
-        is_weighty = isinstance(action, requests.Ready | requests.Resign)
+        # Only an action that can count costs a query, or a flood of them could stop the clock.
+        is_first_ready = isinstance(action, requests.Ready) and not self.table.duel.ready[seat]
+        is_weighty = is_first_ready or isinstance(action, requests.Resign)
         if is_weighty and not await socket.confirm_access():
             return
         now = self._keeper.time_to_judge(stamp)

@@ -122,7 +122,8 @@ class Timekeeper:
         if self._is_elsewhere(seat):
             due_at = self._table.due_at or 0
             # Its last holder would have run the clock by now, if it could.
-            is_overdue = self._table.is_due(self._clock.now() - DEFERENCE_MS)
+            allowed = 0 if self._is_silent[seat] else DEFERENCE_MS
+            is_overdue = self._table.is_due(self._clock.now() - allowed)
             if is_overdue and seat in self._table.awaited_seats():
                 self._go_back_to(due_at - RESEND_MS)
             if self._is_silent[seat]:
@@ -172,7 +173,11 @@ class Timekeeper:
     def _awaits_another_process(self) -> bool:
         """Only the process that hears a player may find that they are late."""
         awaited = self._table.awaited_seats()
-        return len(awaited) == 1 and self._is_elsewhere(awaited[0])
+        if len(awaited) != 1:
+            return False
+        # Once a player is out the game is decided, and nothing waits for a process that is gone.
+        is_settled = self._is_silent[awaited[0]] and self._table.duel.game.someone_is_out
+        return self._is_elsewhere(awaited[0]) and not is_settled
 
     def _lost_seats(self) -> list[int]:
         duel = self._table.duel

@@ -22,6 +22,11 @@ def sweep() -> None:
     now = clock.now_ms()
     attended = Seat.objects.filter(match=OuterRef("pk"), leased_until__gt=clock.from_ms(now))
     due = Match.objects.filter(~Exists(attended), due_at__lte=clock.from_ms(now - MARGIN_MS))
+    last = uptime.last_seen(Heartbeat.Part.SWEEP)
+    if last and now - clock.to_ms(last) > pauses.LONGEST_WAIT_MS:
+        # If the clock was set ahead, every lease only seems to have lapsed. Let them be renewed.
+        heard = Seat.objects.filter(match=OuterRef("pk"), heard_at__isnull=False).exclude(socket="")
+        due = due.filter(~Exists(heard))
     for match in due.order_by("due_at"):
         try:
             _advance(match, now - MARGIN_MS)

@@ -131,3 +131,17 @@ def test_game_time_and_the_heartbeat_go_on_when_the_clock_is_set_back(webs, cloc
     for socket in players:
         assert 2000 <= socket.place()["event"]["t"] < 4000
     assert Match.objects.get(pk=match.pk).shift_ms > -121_000, "Two processes count a step once"
+
+
+@pytest.mark.slow
+def test_a_player_who_is_back_just_after_the_deadline_has_time_to_send_again(webs, clock, sit):
+    match = start(new_match(), ago_ms=FIRST_DEADLINE - 1000)
+    sit(match, 0, web=0)
+    opponent = sit(match, 1, web=1)
+    opponent.place()
+    webs[0].kill()
+    clock.advance(1300)
+    time.sleep(2.5)  # For the other process to find the first one silent.
+    back = sit(match, 0, web=1)
+    time.sleep(0.2)
+    assert back.place()["event"]["type"] == "place"

@@ -93,3 +93,15 @@ def test_beat_goes_on_when_the_clock_is_set_back(monkeypatch):
     now[0] += timedelta(seconds=1)
     scheduler.tick()
     assert scheduler.schedule["sweep"].total_run_count == 1
+
+
+def test_a_clock_set_ahead_gives_a_live_room_one_sweep_to_renew_its_lease(clock):
+    match = start(new_match())
+    seats.take(match.pk, 0, "a socket")
+    seats.renew([match.pk], ["a socket"])
+    sweep()
+    clock.advance(120_000, outage=True)
+    sweep()
+    assert Match.objects.unfinished().exists()
+    sweep()
+    assert valid_record(match)["result"]["reason"] == "void"
