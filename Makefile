@@ -9,7 +9,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscop
 # Without Node.js the tests that need it are skipped.
 NODE_MODULES := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
-.PHONY: run test test-slow test-postgres test-newest lint format bench pins
+.PHONY: run test test-slow test-postgres test-newest lint format messages bench pins
 
 run: $(VENV)/requirements.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -42,6 +42,10 @@ format: $(VENV)/requirements-dev.installed node_modules/.package-lock.json
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	node_modules/.bin/biome check --write
+
+# Needs GNU gettext. ARGS=de starts a catalogue for another language.
+messages: $(VENV)/requirements-dev.installed
+	$(BIN)/python -m tests.language.catalogues $(ARGS)
 
 bench: $(VENV)/requirements-dev.installed
 	$(BIN)/python -m bench.duel $(ARGS)

@@ -99,7 +99,7 @@ TEMPLATES = [
         },
     }
 ]
-LANGUAGE_CODE = "en"
+LANGUAGE_CODE = variables.language("BLOCKFALL_LANGUAGE")
 TIME_ZONE = variables.time_zone("BLOCKFALL_TIME_ZONE")
 
 # Each key can be set by a variable of its name, such as BLOCKFALL_WATCHERS_A_GAME.

@@ -19,7 +19,7 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext_lazy
 from django.views.decorators.csrf import csrf_protect
 
 from blockfall import clock
@@ -87,7 +87,7 @@ class BotTokenAdmin(ReadOnlyAdmin):
     def bot(self, row: BotToken) -> str | None:
         return link_to(row.player)
 
-    @admin.display(description=_("works"), boolean=True)
+    @admin.display(description=pgettext_lazy("a token", "works"), boolean=True)
     def works(self, row: BotToken) -> bool:
         return row.revoked_at is None and row.player.closed_at is None
 

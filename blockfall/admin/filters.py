@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from blockfall import clock
 
@@ -58,9 +59,9 @@ class CaseStateFilter(ConditionFilter):
 
     def conditions(self) -> dict[str, tuple[Any, Q]]:
         return {
-            "open": (_("Waiting"), Q(closed_by=None)),
+            "open": (pgettext_lazy("reports", "Waiting"), Q(closed_by=None)),
             "closed": (_("Closed"), ~Q(closed_by=None)),
-            "all": (_("All"), Q()),
+            "all": (pgettext_lazy("reports", "All"), Q()),
         }
 
     def value(self) -> str:

@@ -27,8 +27,10 @@ from blockfall.models import Match, Outage, Player, Seat
 MOST_VERIFIED = 50
 
 # As the site's own pages write a match: "Match 12", "Game #12: Ada vs Bo", "Ada · Bo".
-_NUMBER = re.compile(r"(?:(?:match|game)\s*)?#?(\d{1,18})(?::.*)?", re.IGNORECASE)
-_BETWEEN_NAMES = re.compile(r"\s+(?:vs?\.?|versus|against|and|-)\s+|\s*[,·]\s*", re.IGNORECASE)
+_NUMBER = re.compile(r"(?:(?:match|game|partie)\s*)?#?(\d{1,18})(?:\s*:.*)?", re.IGNORECASE)
+_BETWEEN_NAMES = re.compile(
+    r"\s+(?:vs?\.?|versus|against|contre|and|-)\s+|\s*[,·]\s*", re.IGNORECASE
+)
 
 
 def _names_in(term: str) -> list[str]:

@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from blockfall.admin import powers
 from blockfall.admin.acts import ActingAdmin
@@ -52,5 +53,5 @@ class PlayerAdmin(ActingAdmin):
         if player.is_suspended:
             marks.append(_("suspended until %s") % date_format(localtime(player.suspended_until)))
         if player.closed_at:
-            marks.append(_("closed"))
-        return ", ".join(map(str, marks or [_("good")]))
+            marks.append(pgettext_lazy("an account", "closed"))
+        return ", ".join(map(str, marks or [pgettext_lazy("standing", "good")]))

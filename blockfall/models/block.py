@@ -3,6 +3,7 @@ from typing import ClassVar
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from blockfall.models.player import Player
 
@@ -30,7 +31,7 @@ class Block(models.Model):
     objects: ClassVar[BlockManager] = BlockManager()
 
     class Meta:
-        verbose_name = _("block")
+        verbose_name = pgettext_lazy("of a player", "block")
         verbose_name_plural = _("blocks")
         constraints = [
             models.UniqueConstraint(fields=["player", "blocked"], name="blockfall_block_once")

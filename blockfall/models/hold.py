@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from blockfall import clock
 
@@ -45,7 +46,7 @@ class Hold(models.Model):
     objects = HoldQuerySet.as_manager()
 
     class Meta:
-        verbose_name = _("hold")
+        verbose_name = pgettext_lazy("on a name or address", "hold")
         verbose_name_plural = _("holds")
         default_permissions = ()
         constraints = [

@@ -4,6 +4,7 @@ from typing import Any, ClassVar, NamedTuple
 import msgspec
 from django.db import connection, models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from blockfall.models.match import REASON_LABELS, Match
 from blockfall.rules import events
@@ -13,8 +14,8 @@ from blockfall.rules.pieces import Pose
 class Kind(models.TextChoices):
     READY = "ready", _("ready")
     PLACE = "place", _("placement")
-    HOLD = "hold", _("hold")
-    DROP = "drop", _("drop")
+    HOLD = "hold", pgettext_lazy("a piece", "hold")
+    DROP = "drop", pgettext_lazy("by the clock", "drop")
     RESIGN = "resign", _("resignation")
     END = "end", _("end")
     CALLED_OFF = "called_off", _("end before the start")
@@ -125,8 +126,8 @@ class LogEntry(models.Model):
     objects: ClassVar[LogManager] = LogManager()
 
     class Meta:
-        verbose_name = _("log entry")
-        verbose_name_plural = _("log entries")
+        verbose_name = pgettext_lazy("of a match", "log entry")
+        verbose_name_plural = pgettext_lazy("of a match", "log entries")
         constraints = [
             # The only referee between processes: whoever loses an insert judges again.
             models.UniqueConstraint(fields=["match", "seq"], name="blockfall_log_seq")

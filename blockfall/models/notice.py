@@ -3,6 +3,7 @@ from typing import Self
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from blockfall import clock
 from blockfall.models.audit_entry import AuditEntry
@@ -35,7 +36,9 @@ class Notice(models.Model):
     games = models.PositiveIntegerField(_("games"), null=True, blank=True)
     before = models.FloatField(_("before"), null=True, blank=True)
     after = models.FloatField(_("after"), null=True, blank=True)
-    is_read = models.BooleanField(_("read"), default=False, db_default=False)
+    is_read = models.BooleanField(
+        pgettext_lazy("a notice", "read"), default=False, db_default=False
+    )
 
     objects = NoticeQuerySet.as_manager()
 

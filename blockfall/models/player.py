@@ -13,6 +13,7 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from blockfall import clock
 from blockfall.conf import config
@@ -115,9 +116,9 @@ class Player(LadderEntry):
         null=True,
         blank=True,
         related_name="blockfall_player",
-        verbose_name=_("user"),
+        verbose_name=pgettext_lazy("of a player", "user"),
     )
-    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    name = models.CharField(pgettext_lazy("of a player", "name"), max_length=NAME_LENGTH)
     # What `PLAYER_NAME` last said. A rename stands until that changes. Empty in 0.1.0's rows.
     given_name = models.CharField(max_length=NAME_LENGTH, default="", db_default="", editable=False)
     # False until the player first offers a game or is seated in one. A guest never is public.
@@ -126,7 +127,9 @@ class Player(LadderEntry):
     hides_presence = models.BooleanField(_("hides presence"), default=False, db_default=False)
     kind = models.CharField(_("kind"), max_length=8, choices=Kind, default=Kind.MEMBER)
     joined_at = models.DateTimeField(_("joined"), default=clock.now)
-    closed_at = models.DateTimeField(_("closed"), null=True, blank=True)
+    closed_at = models.DateTimeField(
+        pgettext_lazy("time of closing", "closed"), null=True, blank=True
+    )
     suspended_until = models.DateTimeField(_("suspended until"), null=True, blank=True)
     is_cheat = models.BooleanField(_("marked as a cheat"), default=False)
     controls = models.JSONField(_("controls"), null=True, blank=True)

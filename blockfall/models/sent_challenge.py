@@ -1,5 +1,6 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from blockfall import clock
 from blockfall.models.player import Player
@@ -9,7 +10,7 @@ class SentChallenge(models.Model):
     """Counts towards `CHALLENGES_AN_HOUR`, in every process, after the offer itself has gone."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", verbose_name=_("player"))
-    at = models.DateTimeField(_("sent"), default=clock.now)
+    at = models.DateTimeField(pgettext_lazy("time of sending", "sent"), default=clock.now)
 
     class Meta:
         verbose_name = _("sent challenge")

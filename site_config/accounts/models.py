@@ -5,6 +5,7 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 # ASCII only: a name goes into URLs, and must not pass for another with look-alike letters.
 NAME_VALIDATORS = [
@@ -23,7 +24,7 @@ class AccountManager(UserManager["User"]):
 
 class User(AbstractUser):
     username = models.CharField(
-        _("username"),
+        pgettext_lazy("account", "username"),
         max_length=20,
         unique=True,
         validators=NAME_VALIDATORS,

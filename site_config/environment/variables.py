@@ -7,6 +7,7 @@ from urllib.parse import SplitResult, urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 
@@ -60,6 +61,13 @@ def time_zone(name: str) -> str:
         return ZoneInfo(text(name)).key if text(name) else "UTC"
     except (KeyError, OSError, ValueError):
         refuse(name, "must name a time zone, such as Europe/Paris.")
+
+
+def language(name: str) -> str:
+    code = text(name, "en").lower().replace("_", "-")
+    if not {code, code.partition("-")[0]} & dict(global_settings.LANGUAGES).keys():
+        refuse(name, "must be the code of a language that Django knows, such as fr.")
+    return code
 
 
 def log_level(name: str) -> str:

@@ -36,6 +36,7 @@ def settings_with(monkeypatch):
         ("BLOCKFALL_PROXY_COUNT", "-1"),
         ("BLOCKFALL_WATCHERS_A_GAME", "1,000"),
         ("BLOCKFALL_TIME_ZONE", "Paris"),
+        ("BLOCKFALL_LANGUAGE", "French"),
         ("BLOCKFALL_LOG_LEVEL", "loud"),
         ("BLOCKFALL_DB_POOL_SIZE", "2"),
         ("BLOCKFALL_MAIL_FROM", "Blockfall"),

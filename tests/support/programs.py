@@ -52,6 +52,10 @@ def node():
     return _find(["node"], "`apt install nodejs npm` or `brew install node`")
 
 
+def gettext(program):
+    return _find([program], "`apt install gettext` or `brew install gettext`")
+
+
 def redis_server():
     return _find(
         ["redis-server", "valkey-server"], "`apt install redis-server` or `brew install redis`"

@@ -11,9 +11,10 @@ const BUTTON_NAMES = "A B X Y LB RB LT RT Select Start LS RS ↑ ↓ ← →".sp
 /**
  * @param {number} button
  * @param {boolean} [hasNames] False for a pad on which nobody knows where a button lies.
+ * @param {string} [axis] The word for one.
  */
-export function buttonLabel(button, hasNames = true) {
-  if (button >= AXES) return `Axis ${(button - AXES) >> 1}${button % 2 ? "+" : "−"}`;
+export function buttonLabel(button, hasNames = true, axis = "Axis") {
+  if (button >= AXES) return `${axis} ${(button - AXES) >> 1}${button % 2 ? "+" : "−"}`;
   const name = hasNames || button >= 12 ? BUTTON_NAMES[button] : undefined;
   return name ?? `#${button % ODD_BUTTONS}`;
 }

@@ -38,7 +38,7 @@ export class KeyLabels {
   /** @param {string} code */
   of(code) {
     const plain = code.replace(/^(Key|Digit)/, "").replace(/(?<=[a-z])(?=[A-Z\d])/g, " ");
-    return SYMBOLS[code] ?? this.#printed[code] ?? plain;
+    return SYMBOLS[code] ?? this.#printed[code] ?? keyName(code) ?? plain;
   }
 
   /** @param {KeyboardEvent} event */
@@ -55,6 +55,14 @@ export class KeyLabels {
     remember(STORAGE_KEY, this.#printed);
     this.#changed();
   }
+}
+
+/**
+ * A key's name in the page's language, from controls/key_names.html.
+ * @param {string} code
+ */
+function keyName(code) {
+  return globalThis.document?.querySelector(`[data-key-name="${CSS.escape(code)}"]`)?.textContent;
 }
 
 /** @returns {Promise<Map<string, string>>} */
@@ -78,7 +86,7 @@ export function showKeys(root, settings) {
   function show() {
     for (const slot of root.querySelectorAll("[data-keys]")) {
       const codes = settings.keys[slot.getAttribute("data-keys") ?? ""] ?? [];
-      const names = new Set(codes.map((code) => labels.of(code).replace(/^(Shift) .*/, "$1")));
+      const names = new Set(codes.map((code) => labels.of(code.replace(/^Shift.*/, "Shift"))));
       const keys = [...names].map((name) =>
         Object.assign(document.createElement("kbd"), { textContent: name }),
       );

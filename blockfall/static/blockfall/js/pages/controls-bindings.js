@@ -72,6 +72,7 @@ export class Bindings {
     return buttonLabel(
       input,
       connectedPads().every((pad) => !pad || isStandard(pad)),
+      this.#words("axis"),
     );
   }
 

@@ -3,6 +3,7 @@
 import { RANGES } from "../input/settings.js";
 import { FRAME_MS } from "../input/tetrio.js";
 import { setText } from "../view/elements.js";
+import { decimal } from "../view/language.js";
 
 /** @typedef {import("../input/settings.js").NumberSetting} NumberSetting */
 
@@ -57,7 +58,10 @@ export class Fields {
     for (const slot of this.#root.querySelectorAll("[data-frames]")) {
       const ms = this.#settings[/** @type {NumberSetting} */ (slot.getAttribute("data-frames"))];
       const frames = Math.round((10 * ms) / FRAME_MS) / 10;
-      setText(slot, this.#words(frames === 1 ? "one_frame" : "frames", { frames }));
+      setText(
+        slot,
+        this.#words(frames === 1 ? "one_frame" : "frames", { frames: decimal(frames) }),
+      );
     }
   }
 

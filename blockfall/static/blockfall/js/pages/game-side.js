@@ -6,6 +6,7 @@ import { isFinished, isPlaying } from "../rules/player.js";
 import { budgetMs, level, PIECE_LIMIT } from "../rules/timing.js";
 import { Board } from "../view/board.js";
 import { part, setShown, setText } from "../view/elements.js";
+import { decimal } from "../view/language.js";
 
 /** @typedef {import("../game/duel.js").Duel} Duel */
 /** @typedef {import("../game/match.js").Match} Match */
@@ -81,7 +82,7 @@ export class Side {
     if (match.end || t - this.#paceShownAt >= PACE_EVERY_MS) {
       const stoppedAt = isFinished(player) ? player.appeared_at : match.end?.t;
       const { pps, apm, kpp } = pace(player, stoppedAt ?? duel.gameTime(t));
-      this.#board.setStats({ pps: pps.toFixed(2), apm: apm.toFixed(1), kpp: kpp.toFixed(2) });
+      this.#board.setStats({ pps: decimal(pps, 2), apm: decimal(apm, 1), kpp: decimal(kpp, 2) });
       this.#paceShownAt = t;
     }
     if (this.#offline) setShown(this.#offline, !match.connected[this.#seat] && !match.end);
@@ -126,7 +127,7 @@ export class Side {
     const short = Math.min(SHORT_OF_TIME_MS, budgetMs(level(player.pieces)) / 2);
     setShown(this.#timer, left < short);
     if (left >= short) return;
-    const seconds = Math.max(0, left / 1000).toFixed(1);
+    const seconds = decimal(Math.max(0, left / 1000), 1);
     setText(this.#timer, this.#words("seconds", { seconds }));
     this.#timer.style.setProperty("--left", String(Math.max(0, left / short)));
   }

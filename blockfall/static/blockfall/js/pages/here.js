@@ -7,6 +7,7 @@ import { TELL_ME } from "../lobby/seekers.js";
 import { suggestNames } from "../lobby/suggestions.js";
 import { usualTime } from "../lobby/usual-times.js";
 import { part, readWords, setShown, setText } from "../view/elements.js";
+import { LANGUAGE } from "../view/language.js";
 
 const root = part(document, "here");
 const rows = /** @type {HTMLElement} */ (root.querySelector("ul"));
@@ -54,10 +55,9 @@ async function showUsualTime() {
   const usual = usualTime(answer.slots.map((/** @type {number} */ slot) => new Date(slot * 1000)));
   if (!usual) return;
   const { from, hours, weekday } = usual;
-  const language = document.documentElement.lang || undefined;
   /** @type {(hour: number, parts: Intl.DateTimeFormatOptions) => string} 2023 began on a Sunday. */
   const say = (hour, parts) =>
-    new Date(2023, 0, 1 + (weekday ?? 0), hour).toLocaleString(language, parts);
+    new Date(2023, 0, 1 + (weekday ?? 0), hour).toLocaleString(LANGUAGE, parts);
   const values = {
     hours: [from, from + hours].map((hour) => say(hour, { timeStyle: "short" })).join(" – "),
     day: say(from, { weekday: "long" }),

@@ -3,6 +3,7 @@
 import { isShortcut, isTyping } from "../input/keyboard.js";
 import { clockTime } from "../view/clock-time.js";
 import { part, setShown, setText } from "../view/elements.js";
+import { decimal } from "../view/language.js";
 import { SPEEDS } from "./playback.js";
 import { fragmentFor } from "./times.js";
 
@@ -70,7 +71,7 @@ export class Controls {
     const slide = () => playback.seek(this.#slider.valueAsNumber);
     this.#slider.addEventListener("input", andShow(slide));
     this.#speed = /** @type {HTMLSelectElement} */ (part(root, "speed"));
-    this.#speed.append(...SPEEDS.map((speed) => new Option(`${speed}×`, String(speed))));
+    this.#speed.append(...SPEEDS.map((speed) => new Option(`${decimal(speed)}×`, String(speed))));
     this.#speed.addEventListener("change", () => {
       playback.speed = Number(this.#speed.value);
     });

@@ -1,3 +1,5 @@
+import { DECIMAL_MARK } from "./language.js";
+
 /**
  * `m:ss`, with `decimals` digits of the second. Cut off, never rounded up.
  * @param {number} ms
@@ -8,5 +10,5 @@ export function clockTime(ms, decimals = 0) {
   const seconds = String(Math.floor(whole / 1000) % 60).padStart(2, "0");
   const fraction = String(whole % 1000).padStart(3, "0");
   const time = `${Math.floor(whole / 60_000)}:${seconds}`;
-  return decimals ? `${time}.${fraction.slice(0, decimals)}` : time;
+  return decimals ? `${time}${DECIMAL_MARK}${fraction.slice(0, decimals)}` : time;
 }

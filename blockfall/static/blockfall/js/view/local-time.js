@@ -1,9 +1,11 @@
+import { LANGUAGE } from "./language.js";
+
 /**
  * A moment in the reader's own time zone, which is named.
  * @param {string} iso
  */
 export function localTime(iso) {
-  return new Date(iso).toLocaleString(document.documentElement.lang || undefined, {
+  return new Date(iso).toLocaleString(LANGUAGE, {
     year: "numeric",
     month: "short",
     day: "numeric",
