@@ -110,6 +110,7 @@ export class Side {
    */
   count(text, ms) {
     this.#count.textContent = text;
+    this.#count.style.setProperty("--letters", String(text.length));
     this.#count.animate({ opacity: [1, 1, 0], offset: [0, 0.6] }, ms);
   }
 
