@@ -13,7 +13,7 @@ from tests.support import programs
 def test_games_survive_every_fault_with_nothing_lost():
     programs.redis_server()
     programs.postgres("postgres")
-    command = [sys.executable, "-m", "bench.faults", "--short", "--games", "20"]
+    command = [sys.executable, "-m", "bench.faults", "--short", "--games", "20", "--rush", "60"]
     done = subprocess.run(command, cwd=programs.ROOT, capture_output=True, text=True)
 
     assert done.returncode == 0, done.stdout + done.stderr

@@ -10,6 +10,8 @@ from tests.support.browser import assert_accessible
 from tests.support.members import new_member, session_key
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.slow
+
 CONFIG = json.dumps(
     {
         "controls": {"style": "guideline"},

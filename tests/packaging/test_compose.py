@@ -18,6 +18,8 @@ from tests.support.processes import free_port
 from tests.support.waiting import wait_for
 from tests.support.web import WebClient
 
+pytestmark = pytest.mark.slow
+
 SECRETS = {
     "BLOCKFALL_URL": "https://blocks.example.org",
     "BLOCKFALL_SECRET_KEY": "0123456789abcdef" * 4,
@@ -168,7 +170,8 @@ def test_metrics_are_not_public(stack):
 def test_a_long_body_gets_its_refusal_through_the_proxy(stack):
     client = stack.client()
     for _ in range(3):
-        answer = client.submit("/accounts/login/", login="x" * 1_100_000)
+        # In chunks, so that the refusal comes near its end: urllib reads nothing while it sends.
+        answer = client.post("/accounts/login/", iter([b"x" * 1_100_000]))
         assert (answer.status, "too much to send" in answer.text) == (413, True)
 
 

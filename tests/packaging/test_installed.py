@@ -16,6 +16,8 @@ from tests.support.processes import free_port
 from tests.support.programs import ROOT
 from tests.support.web import WebClient
 
+pytestmark = pytest.mark.slow
+
 
 def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
@@ -82,7 +84,6 @@ def log_in(page, name):
     return page
 
 
-@pytest.mark.slow
 def test_the_manuals_ten_lines_lead_to_a_duel(source, tmp_path, visitors):
     opening = (ROOT / "docs/hosting.md").read_text().split("\n## ")[1]
     additions = re.findall(r"At the end of `(.+?)`:\n\n```python\n(.+?)```", opening, re.DOTALL)

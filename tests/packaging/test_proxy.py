@@ -19,6 +19,8 @@ from tests.support.processes import free_port
 from tests.support.waiting import wait_for
 from tests.support.web import WebClient
 
+pytestmark = pytest.mark.slow
+
 # Half-way through an upgrade.
 FILES = {"web1": "/static/new.js", "web2": None, "web3": "/static/old.js"}
 

@@ -1,6 +1,7 @@
 import re
 from datetime import UTC, datetime
 
+import pytest
 from playwright.sync_api import expect
 
 from blockfall.ladder.rebuild.running import rebuild
@@ -9,6 +10,8 @@ from tests.staff.ladder import BECAUSE, fresh, staff_with
 from tests.support.browser import assert_accessible
 from tests.support.matches import new_match, new_player, resigned_match, start
 from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.slow
 
 
 def confirm(page, act, reason):

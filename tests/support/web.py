@@ -28,6 +28,9 @@ class WebClient:
         body = urlencode({"csrfmiddlewaretoken": token, **fields}).encode()
         return self._send(Request(self.url + path, body, {"Origin": self.url}))
 
+    def post(self, path, body):
+        return self._send(Request(self.url + path, body))
+
     def sign_up(self, name):
         return self.submit("/accounts/signup/", username=name, password1=PASSWORD)
 

@@ -8,11 +8,11 @@ import {
 } from "../../../blockfall/static/blockfall/js/replay/series.js";
 import { isLock } from "../../../blockfall/static/blockfall/js/replay/timeline.js";
 import {
-  clockTime,
   fragmentFor,
   timeInFragment,
 } from "../../../blockfall/static/blockfall/js/replay/times.js";
 import { fits, landing } from "../../../blockfall/static/blockfall/js/rules/stack.js";
+import { clockTime } from "../../../blockfall/static/blockfall/js/view/clock-time.js";
 import { timelineOf } from "./games.js";
 
 const locked = ({ timeline, moment }) =>
