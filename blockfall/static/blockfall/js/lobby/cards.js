@@ -89,10 +89,10 @@ export class OfferCard {
     if (offer?.here) this.#card.scrollIntoView({ block: "nearest" });
     if (offer?.kind !== "seek" || !isKept(offer)) return;
     const began = beginningOf(offer.id);
-    this.#timer = setInterval(() => {
-      // Half a second is added, since a timer may fire a little early.
-      setText(time, clockTime(Date.now() - began + 500));
-    }, 1000);
+    // Half a second is added, since a timer may fire a little early.
+    const show = () => setText(time, clockTime(Date.now() - began + 500));
+    this.#timer = setInterval(show, 1000);
+    show(); // At once, or the card would grow a second later and move Cancel.
   }
 
   #copy() {
