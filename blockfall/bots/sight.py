@@ -16,6 +16,7 @@ class Sight(NamedTuple):
     hold_used: bool = False
     pieces: int = 0
     incoming: int = 0  # The height of the red bar. Where its holes will be is not shown.
+    after_four: bool = False
 
     @classmethod
     def of(cls, player: Mapping[str, Any], told: Sequence[Piece]) -> "Sight":
@@ -28,4 +29,5 @@ class Sight(NamedTuple):
             player["hold_used"],
             player["pieces"],
             sum(batch["lines"] for batch in player["incoming"]),
+            player.get("after_four", False),
         )

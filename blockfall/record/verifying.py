@@ -7,7 +7,7 @@ from blockfall.record.problems import MalformedError, Problem
 from blockfall.record.reading import Record, read_event, read_record
 from blockfall.record.writing import JsonObject, result_json
 from blockfall.rules.errors import Fault, IllegalError
-from blockfall.rules.events import Outcome, Reason
+from blockfall.rules.events import Event, Outcome, Reason
 from blockfall.rules.game import Game
 from blockfall.rules.seed import Seed
 
@@ -16,6 +16,7 @@ from blockfall.rules.seed import Seed
 class Valid:
     game: Game
     result: Outcome
+    events: tuple[Event, ...] = ()
 
     def as_json(self) -> JsonObject:
         players = [
@@ -63,13 +64,15 @@ def verify(document: object) -> Verdict:
     game = Game.new(seed)
     if record.started_at is None:
         return _verify_called_off(record, game)
+    events = []
     for index, raw in enumerate(record.raw_events):
         try:
-            game = game.apply(read_event(raw))
+            events.append(read_event(raw))
+            game = game.apply(events[-1])
         except (MalformedError, IllegalError) as error:
             return Invalid.because(error, index)
     try:
-        return Valid(game.conclude(record.result), record.result)
+        return Valid(game.conclude(record.result), record.result, tuple(events))
     except IllegalError as error:
         return Invalid.because(error)
 

@@ -13,6 +13,7 @@ from blockfall.record.downloads import MAX_DOWNLOAD_BYTES, is_download, verify_d
 from blockfall.record.files import MAX_BYTES
 from blockfall.record.problems import Problem
 from blockfall.record.verifying import Invalid, Valid, Verdict, verify_file
+from blockfall.record.writing import JsonObject
 
 STANDARD_INPUT = "-"
 
@@ -39,9 +40,13 @@ class Command(BaseCommand):
         for name in files:
             for verdict in _verdicts(name):
                 all_valid &= isinstance(verdict, Valid)
-                self.stdout.write(json.dumps(verdict.as_json()))
+                line = self.describe(verdict) if isinstance(verdict, Valid) else verdict.as_json()
+                self.stdout.write(json.dumps(line))
         if not all_valid:
             sys.exit(1)
+
+    def describe(self, valid: Valid) -> JsonObject:
+        return valid.as_json()
 
 
 def _verdicts(name: str) -> Iterable[Verdict]:
