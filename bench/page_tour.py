@@ -6,18 +6,22 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import resolve, reverse
 
 from bench.population import LOGGED_EVERY
-from blockfall import urls
+from blockfall import analysis, urls
 from blockfall.ladder import ranking
 from blockfall.ladder.views import PLAYERS_A_PAGE
 from blockfall.lobby import invites
 from blockfall.matches.making import make_match
-from blockfall.models import Player
+from blockfall.matches.records import record_of
+from blockfall.models import Match, Player, Puzzle, Review
 from blockfall.players import figures
+from blockfall.review import storing
+from blockfall.rules.stack import Stack
 
 PLAYING_SHARE = 0.1
 # Routes that only take a POST, or whose answer is meant to grow with the site.
 NOT_PAGES = {
     *("block", "unblock", "play_computer", "save_controls", "download_games", "metrics"),
+    *("save_best", "answer_puzzle"),
     *("become_guest", "hide_presence", "reopen_account", None),  # None is a socket's probe.
 }
 
@@ -35,6 +39,8 @@ def set_scene():
     rival = figures.rivalries(regular)[0].opponent.name
     last_page = (ranking.place_of(member) - 1) // PLAYERS_A_PAGE + 1
 
+    puzzle = _reviewed_puzzle(member)
+
     def at(name, *arguments, query=""):
         return reverse(f"blockfall:{name}", args=arguments) + (query and f"?{query}")
 
@@ -50,6 +56,8 @@ def set_scene():
         "blocked players": at("blocks"),
         "live game": at("game", live[0].pk),
         "replay": at("game", LOGGED_EVERY),
+        "replay, by way of its review": at("review", LOGGED_EVERY),
+        "review's panel": at("review_panel", LOGGED_EVERY),
         "record": at("record", LOGGED_EVERY),
         "report a game": at("report", LOGGED_EVERY),
         "running score": at("running_score", LOGGED_EVERY),
@@ -69,6 +77,12 @@ def set_scene():
         "account closed": at("account_closed"),
         "solo": at("solo"),
         "solo as a file": at("solo_file"),
+        "practice": at("practice"),
+        "practice board": at("practice_board"),
+        "hint": at("practice_hint", query="queue=TIOSZJL"),
+        "position as a fumen": at("practice_fumen", query="queue=TIOSZJL"),
+        "drill": at("drill", "sprint"),
+        "puzzle": at("puzzle", puzzle.pk),
         "controls": at("controls"),
         "rules": at("rules"),
         "check": at("check"),
@@ -77,6 +91,7 @@ def set_scene():
         "API live games": at("api_games", query="state=live"),
         "API games of the busiest": at("api_games", query=f"player={regular.name}"),
         "API game": at("api_game", LOGGED_EVERY),
+        "API review": at("api_review", LOGGED_EVERY),
         "API players": at("api_players"),
         "API busiest player": at("api_player", regular.name),
         "API ratings": at("api_ratings", regular.name),
@@ -85,6 +100,18 @@ def set_scene():
         "API month": at("api_month"),
         "API leaderboard": at("api_leaderboard"),
     }
+
+
+def _reviewed_puzzle(member):
+    """Review the logged game, and give the member a puzzle in one of their own."""
+    match = Match.objects.get(pk=LOGGED_EVERY)
+    record = record_of(match)
+    Review.objects.create(match=match)
+    storing.store(match, record, analysis.review(record))
+    position = analysis.Position(Stack(), "T", tuple("IOSZJ"))
+    better = analysis.move_json(analysis.hint(position))
+    mark = {"position": analysis.position_json(position), "better": better}
+    return Puzzle.objects.create(seat=member.seats.first(), event=0, t=0, mark=mark)
 
 
 def routes_left_out(paths):

@@ -41,6 +41,9 @@ class Config:
     THEME: str | Mapping[str, str] = ""
     GUESTS: bool = False
     GUESTS_AN_HOUR: int = 120
+    REVIEWS_A_DAY: int = 50
+    REVIEWS_AT_ONCE: int = 1
+    HINTS_A_MINUTE: int = 120
 
 
 KEYS = frozenset(field.name for field in fields(Config))

@@ -24,7 +24,7 @@ DROP_DELAY = Histogram(
     registry=REGISTRY,
 )
 REFUSALS = Counter("blockfall_refusals", "Messages refused.", ["code"], registry=REGISTRY)
-LIMITS_HIT = Counter("blockfall_limits_hit", "Sockets closed.", ["limit"], registry=REGISTRY)
+LIMITS_HIT = Counter("blockfall_limits_hit", "Refusals at a limit.", ["limit"], registry=REGISTRY)
 SOCKETS = Gauge("blockfall_sockets", "Open sockets.", registry=REGISTRY)
 SERVED_MATCHES = Gauge("blockfall_served_matches", "Matches in memory.", registry=REGISTRY)
 QUERY_WAIT = Histogram(

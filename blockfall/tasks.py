@@ -10,6 +10,7 @@ from blockfall.guests import sweeping as guests
 from blockfall.ladder.rebuild import queueing
 from blockfall.matches import sweeping
 from blockfall.players import holds
+from blockfall.review import running as reviews
 from blockfall.staff import screening
 
 LONGEST_BACKLOG = 1000
@@ -62,6 +63,8 @@ def queue_rebuild() -> None:
         # On the Celery that runs this task, which need not be the site's.
         rebuild = current_task.app.tasks[rebuild_ratings.name]
         rebuild.apply_async(expires=queueing.LEASE.total_seconds())
+    # Here and not on a tick of its own, which a site's copy of the schedule would lack.
+    _queue_review()
 
 
 @shared_task(name="blockfall.rebuild_ratings", base=Tick, ignore_result=True)
@@ -70,3 +73,22 @@ def rebuild_ratings() -> None:
     conf = current_task.app.conf
     embedded = str(conf.broker_read_url).startswith("memory:") and not conf.task_always_eager
     queueing.run_if_due(in_child=embedded)
+
+
+@shared_task(name="blockfall.review_game", base=Tick, ignore_result=True)
+def review_game() -> None:
+    """One review, so that other long work gets its turn between two."""
+    if reviews.run_next():
+        _queue_review()
+
+
+def _queue_review() -> None:
+    if not reviews.is_due():
+        return
+    app: Any = current_task.app
+    # A site's copy of the routes may know only the rebuild. The sweep's queue is no place for this.
+    route = app.amqp.router.route({}, review_game.name)
+    if route["queue"].name == app.conf.task_default_queue:
+        route = app.amqp.router.route({}, rebuild_ratings.name)
+    review = app.tasks[review_game.name]
+    review.apply_async(queue=route["queue"].name, expires=reviews.LEASE.total_seconds())

@@ -14,6 +14,8 @@ from blockfall.look import urls as look
 from blockfall.matches import urls as matches
 from blockfall.monitoring import urls as monitoring
 from blockfall.players import urls as players
+from blockfall.practice import urls as practice
+from blockfall.review import urls as review
 from blockfall.solo import urls as solo
 from blockfall.staff import urls as staff
 
@@ -26,6 +28,8 @@ urlpatterns = [
     *live.urlpatterns,
     *staff.urlpatterns,
     *solo.urlpatterns,
+    *practice.urlpatterns,
+    *review.urlpatterns,
     *learn.urlpatterns,
     *controls.urlpatterns,
     *ladder.urlpatterns,

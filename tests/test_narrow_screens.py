@@ -5,6 +5,7 @@ import pytest
 from blockfall.lobby import blocks, invites
 from tests.lobby.scenes import player_with, seeking
 from tests.matches.stored import stored_game
+from tests.review.games import reviewed
 from tests.support.matches import new_match, players_of, resigned_match
 
 WIDTH = 320
@@ -14,6 +15,7 @@ WIDTH = 320
 def test_every_page_fits(open_page, clock):
     game = stored_game("resignation", ["W" * 150, "M" * 150])
     member, rival = players_of(game)
+    reviewed(game)
     resigned_match(rival, member)
     clock.freeze()
     host = player_with(name="H" * 150)
@@ -28,6 +30,7 @@ def test_every_page_fits(open_page, clock):
             *["/rules/", "/check/", "/controls/", "/solo/", "/blocks/", "/me/", "/me/close/"],
             *["/leaderboard/", "/leaderboard/week/", "/leaderboard/provisional/"],
             *["/players/?name=w"],
+            *["/practice/", "/practice/board/", "/practice/drills/dig/"],
             game.get_absolute_url(),
             f"{game.get_absolute_url()}report/",
             new_match().get_absolute_url(),

@@ -26,6 +26,10 @@ class ApiError(Exception):
         self.status = status
 
 
+class Unfinished(dict[str, Any]):
+    """An answer about work that is still under way, sent as 202."""
+
+
 def endpoint(
     parameters: type[forms.Form],
 ) -> Callable[[Callable[..., JsonObject]], Callable[..., JsonResponse]]:
@@ -41,7 +45,8 @@ def endpoint(
                 body = view(request, **in_path, **_checked(request, parameters))
             except ApiError as error:
                 return _refusal(error)
-            return JsonResponse(body, headers=_headers())
+            status = HTTPStatus.ACCEPTED if isinstance(body, Unfinished) else HTTPStatus.OK
+            return JsonResponse(body, status=status, headers=_headers())
 
         return answer
 

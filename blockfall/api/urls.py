@@ -1,12 +1,13 @@
 from django.urls import path
 
-from blockfall.api import archive, endpoints, unknown
+from blockfall.api import archive, endpoints, reviews, unknown
 
 urlpatterns = [
     path("me/games.ndjson", archive.download_games, name="download_games"),
     path("api/", endpoints.index, name="api"),
     path("api/games/", endpoints.games, name="api_games"),
     path("api/games/<int:match_id>/", endpoints.game, name="api_game"),
+    path("api/games/<int:match_id>/review/", reviews.review, name="api_review"),
     path("api/ladder/", endpoints.ladder, name="api_ladder"),
     path("api/ladder/week/", endpoints.period_results, {"period": "week"}, name="api_week"),
     path("api/ladder/month/", endpoints.period_results, {"period": "month"}, name="api_month"),

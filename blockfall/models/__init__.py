@@ -10,9 +10,11 @@ from blockfall.models.match import Match
 from blockfall.models.notice import Notice
 from blockfall.models.offer import Offer
 from blockfall.models.player import Player
+from blockfall.models.practice import PersonalBest, Puzzle
 from blockfall.models.presence import LobbyProcess, Presence
 from blockfall.models.rating_change import RatingChange
 from blockfall.models.report import Report
+from blockfall.models.review import Review, SeatReview
 from blockfall.models.seat import Seat
 from blockfall.models.sent_challenge import SentChallenge
 from blockfall.models.upkeep import Overview, RatingRebuild, Screening
@@ -34,12 +36,16 @@ __all__ = [
     "Offer",
     "Outage",
     "Overview",
+    "PersonalBest",
     "Player",
     "Presence",
+    "Puzzle",
     "RatingChange",
     "RatingRebuild",
     "Report",
+    "Review",
     "Screening",
     "Seat",
+    "SeatReview",
     "SentChallenge",
 ]

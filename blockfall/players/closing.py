@@ -56,6 +56,7 @@ def close_player_of(user: Model, *, is_deleted: bool = False) -> None:
         # A match may have been made between the resignation and the lock. None can be now.
         transaction.on_commit(lambda: interventions.resign_current_match(player))
         blocks.forget(player)
+        player.personal_bests.all().delete()
         offers.withdraw(player)
         access.recheck_sockets(player)
         signals.send_on_commit(signals.player_closed, Player, player=player)

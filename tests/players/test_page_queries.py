@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.cache import cache
 from django.db import transaction
 
 from bench import page_tour
@@ -14,6 +15,7 @@ pytestmark = pytest.mark.django_db
 
 
 def queries_on_a_site_of(members, games):
+    cache.clear()  # Or the second site would be given a page that the first had cached.
     with transaction.atomic():
         populate(members, games)
         # A settled rating costs one more query, for its rank.

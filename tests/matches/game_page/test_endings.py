@@ -1,6 +1,7 @@
 """The end screen's words for the endings that take too long to reach with key presses."""
 
 import pytest
+from django.db import transaction
 from playwright.sync_api import expect
 
 from blockfall.record.reading import read_event, read_record
@@ -27,8 +28,9 @@ def test_a_close_finish_is_explained(open_page, clock, name, result, reason):
     clock.freeze()
     record = read_record(conformance_record(f"valid-{name}"))
     *earlier, before_last, last = map(read_event, record.raw_events)
-    match = start(new_match(seed=record.seed), ago_ms=before_last.t)
-    write(match, *earlier)
+    with transaction.atomic():  # Or the sweep could find it started long ago, with an empty log.
+        match = start(new_match(seed=record.seed), ago_ms=before_last.t)
+        write(match, *earlier)
     player = first_seat(open_page, match)
     clock.advance(last.t - before_last.t)
     write(match, before_last, last, record.result)

@@ -16,6 +16,7 @@ import { SETTLE_MS, SETTLE_RESTARTS } from "../rules/timing.js";
  * @property {number} rowMs
  * @property {Pose} [pose] For a piece that is taken up midway.
  * @property {number} [dropAt] When its time budget runs out.
+ * @property {boolean} [waits] It neither falls nor locks until it is told to.
  */
 
 export class Falling {
@@ -29,12 +30,16 @@ export class Falling {
    * @param {Appearance} appearance
    * @param {number} t
    */
-  constructor({ stack, piece, rowMs, pose = spawnPose(piece), dropAt = Infinity }, t) {
+  constructor(
+    { stack, piece, rowMs, pose = spawnPose(piece), dropAt = Infinity, waits = false },
+    t,
+  ) {
     this.stack = stack;
     this.piece = piece;
     this.rowMs = rowMs;
     this.pose = pose;
     this.dropAt = dropAt;
+    this.waits = waits;
     /** When it last came down a row, or left the ground. */
     this.fellAt = t;
     this.#arrive(pose, t);

@@ -154,7 +154,8 @@ export class Pilot {
   get #fallAt() {
     const falling = this.falling;
     if (!falling || falling.isResting) return Infinity;
-    if (!this.#held.has("softDrop")) return falling.fellAt + falling.rowMs;
+    if (!this.#held.has("softDrop"))
+      return falling.waits ? Infinity : falling.fellAt + falling.rowMs;
     const { softDrop, likeTetrio } = this.#handling;
     const slowest = likeTetrio ? TETRIO_SOFT_ROW_MS / softDrop : SLOWEST_SOFT_ROW_MS;
     return falling.fellAt + (softDrop && Math.min(falling.rowMs / softDrop, slowest));
@@ -162,7 +163,7 @@ export class Pilot {
 
   get #lockAt() {
     const falling = this.falling;
-    if (!falling || this.isAway) return Infinity;
+    if (!falling || falling.waits || this.isAway) return Infinity;
     return Math.min(falling.dropAt, falling.isResting ? falling.settlesAt : Infinity);
   }
 

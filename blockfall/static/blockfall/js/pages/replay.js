@@ -4,6 +4,8 @@ import { verify } from "../record/verifying.js";
 import { showReport } from "../replay/report.js";
 import { timeInFragment } from "../replay/times.js";
 import { Viewer } from "../replay/viewer.js";
+import { Annotations } from "../review/annotations.js";
+import { whenSettled } from "../review/waiting.js";
 import { part, setShown } from "../view/elements.js";
 import { storedSettings } from "./controls-store.js";
 
@@ -26,4 +28,14 @@ if (!verdict.valid) {
   };
   addEventListener("hashchange", followLink);
   followLink();
+  showReview(viewer);
+}
+
+/** @param {Viewer} viewer */
+async function showReview(viewer) {
+  // A site's own copy of the template may lack it.
+  const panel = document.querySelector('[data-part="review"]');
+  if (!(panel instanceof HTMLElement)) return;
+  const findings = (await whenSettled(panel)).querySelector("#review-findings");
+  if (findings) new Annotations(part(document, "viewer"), viewer, JSON.parse(findings.textContent));
 }

@@ -44,6 +44,15 @@ export class Log {
     this.#markCurrent();
   }
 
+  /**
+   * @param {number} index
+   * @param {HTMLElement} finding What a review says of that event.
+   */
+  mark(index, finding) {
+    this.#rows[index].classList.add("log-marked");
+    this.#rows[index].lastElementChild?.append(finding);
+  }
+
   /** @param {string} kind */
   #showOnly(kind) {
     for (const row of this.#rows) setShown(row, !kind || row.classList.contains(kind));

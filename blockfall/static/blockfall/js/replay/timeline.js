@@ -56,6 +56,25 @@ export class Timeline {
   }
 
   /**
+   * The event that a moment is exactly at, if there is one.
+   * @param {Moment} moment
+   */
+  eventAt({ t, count }) {
+    return this.events[count - 1]?.t === t ? count - 1 : null;
+  }
+
+  /**
+   * Just before a lock, or before the hold that its player made on the way to it.
+   * @param {number} index
+   * @returns {Moment}
+   */
+  beforeChoice(index) {
+    const { t, seat } = this.events[index];
+    const previous = this.events.findLastIndex((event, i) => i < index && event.seat === seat);
+    return { t, count: this.events[previous]?.type === "hold" ? previous : index };
+  }
+
+  /**
    * Just after either player's next lock, or the end.
    * @param {Moment} moment
    */

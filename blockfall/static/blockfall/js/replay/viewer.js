@@ -10,6 +10,13 @@ import { Controls } from "./controls.js";
 import { Log } from "./log.js";
 import { Playback } from "./playback.js";
 import { isLock, Timeline } from "./timeline.js";
+import { Trying } from "./trying.js";
+
+/**
+ * @typedef {object} Annotator What a review adds. It is told of the event that the replay rests at.
+ * @property {(index: number) => import("../view/board.js").Placement | undefined} betterThan
+ * @property {(index: number | null) => void} follow
+ */
 
 const LONGEST_FRAME_MS = 250; // A hidden tab gets no frames; the replay waits for it.
 const EFFECTS_MS = 700;
@@ -19,11 +26,12 @@ export class Viewer {
   #isFrameAsked = false;
   #frameAt = 0;
   #effectsUntil = 0;
-  #timeline;
   #playback;
   #boards;
   #controls;
-  #log;
+  #trying;
+  /** @type {Annotator | null} */
+  #annotator = null;
   /** How many events the stacks last showed. */
   #shown;
 
@@ -35,7 +43,7 @@ export class Viewer {
   constructor(root, verdict, settings) {
     const words = readWords(root);
     const timeline = new Timeline(verdict);
-    this.#timeline = timeline;
+    this.timeline = timeline;
     this.#playback = new Playback(timeline);
     this.#shown = timeline.events.length;
     this.#boards = SEATS.map((seat) => new Board(part(root, `board-${seat}`), settings));
@@ -45,22 +53,59 @@ export class Viewer {
       }
     }
     drawChart(part(root, "chart"), timeline);
-    this.#log = new Log(root, timeline, words, (index) =>
-      this.#pauseAt(timeline.afterEvent(index)),
-    );
+    this.log = new Log(root, timeline, words, (index) => this.showEvent(index));
+    // A site's own copy of the template may lack it.
+    const trying = root.querySelector('[data-part="try"]');
+    if (trying instanceof HTMLElement) {
+      this.#trying = new Trying(trying, timeline, (seat) => this.#momentToTry(seat));
+    }
     const changed = () => this.#askForFrame();
     this.#controls = new Controls(root, this.#playback, words, changed, this.#closing.signal);
     changed();
   }
 
+  get moment() {
+    return this.#playback.moment;
+  }
+
   /** @param {number} t */
   showTime(t) {
-    this.#pauseAt(this.#timeline.at(t));
+    this.#pauseAt(this.timeline.at(t));
+  }
+
+  /** @param {number} index */
+  showEvent(index) {
+    this.#pauseAt(this.timeline.afterEvent(index));
+  }
+
+  /** @param {Annotator} annotator */
+  annotate(annotator) {
+    this.#annotator = annotator;
+    this.#askForFrame();
   }
 
   close() {
     this.#closing.abort();
     keepAwake(this, false);
+  }
+
+  /** The event that the replay rests at. */
+  get #resting() {
+    return this.#playback.isPlaying ? null : this.timeline.eventAt(this.moment);
+  }
+
+  /** The marked placement that the replay rests at, which is shown as it was about to lock. */
+  get #marked() {
+    const index = this.#resting;
+    const better = index !== null && this.#annotator?.betterThan(index);
+    const played = this.timeline.events[index ?? -1];
+    return better && isLock(played) ? { index, played, better } : null;
+  }
+
+  /** @param {number} seat */
+  #momentToTry(seat) {
+    const marked = this.#marked;
+    return marked?.played.seat === seat ? this.timeline.beforeChoice(marked.index) : this.moment;
   }
 
   /** @param {import("./timeline.js").Moment} moment */
@@ -83,19 +128,28 @@ export class Viewer {
     const before = this.#playback.moment.count;
     this.#playback.advance(Math.min(Math.max(0, now - this.#frameAt), LONGEST_FRAME_MS));
     const { moment, isPlaying } = this.#playback;
+    const marked = this.#marked;
     keepAwake(this, isPlaying);
     // Locks flash when they are played or stepped through, not when a jump passes over them.
     const isStep = before > this.#shown && before <= this.#shown + 2;
     for (let index = isStep ? this.#shown : before; index < moment.count; index++) {
-      this.#showLock(index, now);
+      if (index !== marked?.index) this.#showLock(index, now);
     }
     this.#shown = moment.count;
 
-    this.#log.follow(moment.count);
+    this.log.follow(moment.count);
     this.#controls.show();
+    this.#annotator?.follow(this.#resting);
+    this.#trying?.follow(marked?.played.seat ?? null);
     for (const [seat, board] of this.#boards.entries()) {
-      const { pieces, rows, sent } = this.#timeline.games[moment.count].players[seat];
-      board.draw(this.#timeline.scene(seat, moment), now);
+      const own = marked?.played.seat === seat ? marked : null;
+      const count = own?.index ?? moment.count;
+      const { pieces, rows, sent } = this.timeline.games[count].players[seat];
+      const scene = this.timeline.scene(seat, { t: moment.t, count });
+      board.draw(
+        own ? { ...scene, pose: own.played, advice: own.better, isFaint: true } : scene,
+        now,
+      );
       board.setStats({ level: level(pieces), pieces, rows, sent });
     }
     if (isPlaying || now < this.#effectsUntil) this.#askForFrame(now);
@@ -106,10 +160,10 @@ export class Viewer {
    * @param {number} now
    */
   #showLock(index, now) {
-    const event = this.#timeline.events[index];
-    const { effects } = this.#timeline.games[index + 1];
+    const event = this.timeline.events[index];
+    const { effects } = this.timeline.games[index + 1];
     if (!isLock(event) || !effects) return;
-    const { pose } = this.#timeline.scene(event.seat, { t: event.t, count: index });
+    const { pose } = this.timeline.scene(event.seat, { t: event.t, count: index });
     const hardRows = event.y - (pose ?? event).y;
     const lock = { ...effects, piece: event.piece, pose: event, hardRows };
     this.#boards[event.seat].showLock(lock, now);

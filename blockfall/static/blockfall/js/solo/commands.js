@@ -4,8 +4,8 @@ import { actionOf } from "../input/settings.js";
 
 /** @typedef {import("../input/settings.js").Settings} Settings */
 
-const START = 9;
-const SELECT = 8;
+export const START = 9;
+export const SELECT = 8;
 
 /**
  * @param {Settings} settings
@@ -24,6 +24,6 @@ export function withCommands({ keys, buttons }) {
  * @param {Record<string, T[]>} bindings
  * @param {T[]} inputs
  */
-function free(bindings, inputs) {
+export function free(bindings, inputs) {
   return inputs.filter((input) => !actionOf(bindings, input));
 }

@@ -11,6 +11,7 @@ import { Tiles } from "./tiles.js";
 
 /** @typedef {import("../rules/pieces.js").Piece} Piece */
 /** @typedef {import("../rules/stack.js").Stack} Stack */
+/** @typedef {import("../rules/pieces.js").Pose & {piece: Piece}} Placement */
 
 /**
  * @typedef {object} Scene
@@ -23,6 +24,8 @@ import { Tiles } from "./tiles.js";
  * @property {readonly Piece[]} [next]
  * @property {readonly import("../rules/garbage.js").Batch[]} [incoming]
  * @property {boolean} [isOut] Dims the stack, and crosses the cells that blocked `piece`.
+ * @property {boolean} [isFaint] Dims the stack, so that the piece and the advice stand out.
+ * @property {Placement | null} [advice] A placement to point out, such as a hint.
  */
 
 const DANGER_HEIGHT = 16;
@@ -78,7 +81,7 @@ export class Board {
     this.#now = now;
     if (this.#clearing && now >= this.#clearing.until) this.#clearing = null;
     const { hold, holdUsed, next = [], incoming = [], isOut = false } = scene;
-    this.#drawStack(this.#clearing?.stack ?? scene.stack, isOut);
+    this.#drawStack(this.#clearing?.stack ?? scene.stack, isOut || Boolean(scene.isFaint));
     this.#drawPiece(scene, now);
     this.#drawMeter(incoming);
     this.#drawSlots(this.#surfaces.hold, hold ? [hold] : [], holdUsed ? 0.35 : 1);
@@ -127,28 +130,28 @@ export class Board {
 
   /**
    * @param {Stack} stack
-   * @param {boolean} isOut
+   * @param {boolean} isDim
    */
-  #drawStack(stack, isOut) {
+  #drawStack(stack, isDim) {
     const surface = this.#surfaces.stack;
-    if (!surface.begin(stack, isOut, this.#tiles.patterns)) return;
+    if (!surface.begin(stack, isDim, this.#tiles.patterns)) return;
     const line = surface.snap(0.035);
     surface.ink(this.#tiles.colour("--line"), 0.55);
     for (let x = 1; x < WIDTH; x++) surface.fill(x - line, 0, line, HEIGHT);
     for (let y = 1; y < HEIGHT; y++) surface.fill(0, y - line, WIDTH, line);
-    this.#tiles.paintRows(surface, stack, isOut ? 0.4 : 1);
+    this.#tiles.paintRows(surface, stack, isDim ? 0.4 : 1);
   }
 
   /**
    * @param {Scene} scene
    * @param {number} now
    */
-  #drawPiece({ stack, piece, pose, ghost, isOut }, now) {
+  #drawPiece({ stack, piece, pose, ghost, isOut, advice }, now) {
     const surface = this.#surfaces.piece;
     const tiles = this.#tiles;
     const moment = this.#effects.prune(now) && now;
     const place = pose && `${pose.x} ${pose.y} ${pose.r}`;
-    if (!surface.begin(stack, piece, place, ghost, isOut, moment, tiles.patterns)) return;
+    if (!surface.begin(stack, piece, place, ghost, isOut, advice, moment, tiles.patterns)) return;
     this.#effects.paint(surface, now);
     if (piece && isOut) {
       tiles.paintBlocked(surface, stack, piece);
@@ -158,6 +161,7 @@ export class Board {
       }
       tiles.paint(surface, piece, cells(piece, pose));
     }
+    if (advice) tiles.paintAdvice(surface, advice.piece, cells(advice.piece, advice));
   }
 
   /** @param {NonNullable<Scene["incoming"]>} incoming */

@@ -124,6 +124,17 @@ export class Tiles {
   }
 
   /**
+   * Small tiles in a bright outline, so that they pass neither for the stack nor for the ghost.
+   * @param {Surface} surface
+   * @param {string} letter
+   * @param {Cells} cells
+   */
+  paintAdvice(surface, letter, cells) {
+    this.outline(surface, this.colour("--text"), cells);
+    this.paint(surface, letter, cells, 1, 0.45);
+  }
+
+  /**
    * A piece that could not appear, with a cross on each cell that was in its way.
    * @param {Surface} surface
    * @param {readonly string[]} stack

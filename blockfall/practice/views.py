@@ -1,0 +1,90 @@
+"""The list of what there is to practise, and the board for any position."""
+
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlencode
+
+import msgspec
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_protect
+from django.views.decorators.http import require_http_methods, require_safe
+
+from blockfall.controls.storage import controls_of
+from blockfall.models import Player
+from blockfall.paging import page_number
+from blockfall.practice import drills, puzzles
+from blockfall.practice.forms import PositionForm
+from blockfall.practice.fumen.reading import FumenError, read
+from blockfall.practice.fumen.writing import write
+from blockfall.practice.pictures import PICTURES
+from blockfall.practice.position import Position
+
+VIEWER = "https://fumen.zui.jp/?"
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+@csrf_protect
+def index(request: HttpRequest) -> HttpResponse:
+    text = request.POST.get("fumen") if request.method == "POST" else _linked_fumen(request)
+    if text is None:
+        return _index(request)
+    try:
+        fumen = read(text)
+        fumen.position(1)
+    except FumenError as error:
+        return _index(request, problem=str(error), fumen=text)
+    return redirect(f"{reverse('blockfall:practice_board')}?{urlencode({'fumen': fumen.text})}")
+
+
+@require_safe
+@never_cache
+def board(request: HttpRequest) -> HttpResponse:
+    """Takes a `fumen` with its `page`, or the fields of `PositionForm`."""
+    if (text := _linked_fumen(request)) is None:
+        form = PositionForm(request.GET)
+        if not form.is_valid():
+            return _index(request, problem=form.problem)
+        return _board(request, form.position)
+    try:
+        fumen = read(text)
+        number = min(page_number(request.GET.get("page")), len(fumen.pages))
+        return _board(request, fumen.position(number), page=number, pages=len(fumen.pages))
+    except FumenError as error:
+        return _index(request, problem=str(error), fumen=text)
+
+
+@require_safe
+def as_fumen(request: HttpRequest) -> HttpResponse:
+    form = PositionForm(request.GET)
+    if not form.is_valid():
+        return JsonResponse({"error": form.problem}, status=HTTPStatus.BAD_REQUEST)
+    text = write(form.position)
+    return JsonResponse({"fumen": text, "link": VIEWER + text})
+
+
+def _linked_fumen(request: HttpRequest) -> str | None:
+    # A fumen that was pasted into an address has lost its plus signs to spaces.
+    return request.GET["fumen"].replace(" ", "+") if "fumen" in request.GET else None
+
+
+def _index(request: HttpRequest, problem: str = "", fumen: str = "") -> HttpResponse:
+    player = Player.objects.signed_in(request.user)
+    context = {
+        "problem": problem,
+        "fumen": fumen.replace("\0", ""),
+        "pictures": PICTURES,
+        "player": player,
+        "drills": drills.with_bests(player),
+        "puzzles": player and puzzles.overview(player),
+    }
+    status = HTTPStatus.BAD_REQUEST if problem else HTTPStatus.OK
+    return render(request, "blockfall/practice/index.html", context, status=status)
+
+
+def _board(request: HttpRequest, position: Position, **paging: Any) -> HttpResponse:
+    context = {"position": msgspec.to_builtins(position), "controls": controls_of(request.user)}
+    return render(request, "blockfall/practice/position.html", context | paging)

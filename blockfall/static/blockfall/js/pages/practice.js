@@ -1,0 +1,10 @@
+/** The list of drills, with the best times that a visitor's browser has kept. */
+
+import { bestTime } from "../practice/bests.js";
+import { clockTime } from "../view/clock-time.js";
+import { part, setText } from "../view/elements.js";
+
+for (const drill of document.querySelectorAll("[data-drill]")) {
+  const ms = bestTime(/** @type {HTMLElement} */ (drill));
+  if (ms < Infinity) setText(part(drill, "best"), clockTime(ms, 2));
+}

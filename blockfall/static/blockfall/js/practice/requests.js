@@ -1,0 +1,30 @@
+/** The little that practice asks of the site. */
+
+const TIMEOUT_MS = 15_000;
+
+/** @typedef {{answer?: any, error?: string}} Reply With neither, the site was not reached. */
+
+/**
+ * @param {string} url
+ * @param {RequestInit} [options]
+ * @returns {Promise<Reply>}
+ */
+export async function ask(url, options) {
+  try {
+    const response = await fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const body = await response.json();
+    return response.ok ? { answer: body } : { error: body.error };
+  } catch {
+    return {};
+  }
+}
+
+/**
+ * @param {string} url
+ * @param {string} token Against forged requests.
+ * @param {Record<string, string | number | boolean>} fields
+ */
+export function post(url, token, fields) {
+  const body = new URLSearchParams(Object.entries(fields).map(([name, v]) => [name, String(v)]));
+  return ask(url, { method: "POST", headers: { "X-CSRFToken": token }, body });
+}

@@ -1,0 +1,97 @@
+"""Held to the output of tetris-fumen, the library behind the common viewers."""
+
+import json
+from pathlib import Path
+from random import Random
+from urllib.parse import quote
+
+import msgspec
+import pytest
+
+from blockfall.practice.fumen.format import DIGITS
+from blockfall.practice.fumen.reading import LONGEST, FumenError, read
+from blockfall.practice.fumen.writing import write
+from blockfall.practice.position import Position, without_sky
+
+THEIRS = json.loads(Path(__file__).with_name("fumens.json").read_text())
+SAMPLE = THEIRS["written"][-1]["fumen"]
+
+
+@pytest.mark.parametrize("case", THEIRS["read"], ids=range(len(THEIRS["read"])))
+def test_every_piece_turn_and_flag_leads_to_their_pages(case):
+    pages = read(case["fumen"]).pages
+    assert ["-".join(without_sky(page.rows)) for page in pages] == case["pages"]
+
+
+@pytest.mark.parametrize("case", THEIRS["written"], ids=range(len(THEIRS["written"])))
+def test_a_position_goes_out_as_they_write_it_and_comes_back(case):
+    position = msgspec.convert(case["position"], Position)
+    assert write(position) == case["fumen"]
+    assert read(case["fumen"]).position(1) == position
+
+
+@pytest.mark.parametrize("case", THEIRS["quizzes"], ids=["empty hold", "full hold"])
+def test_a_quiz_follows_the_pieces_that_are_placed(case):
+    positions = map(read(case["fumen"]).position, range(1, len(case["comments"]) + 1))
+    ours = [f"#Q=[{at.hold or ''}]({at.queue[0]}){''.join(at.queue[1:])}" for at in positions]
+    assert ours == case["comments"]
+
+
+def test_without_a_quiz_the_queue_is_what_the_pages_place_and_full_rows_go():
+    case = THEIRS["read"][0]
+    assert case["pages"][0].endswith("G" * 10)
+    position = read(case["fumen"]).position(1)
+    assert position.queue == ("I",)
+    assert list(position.rows) == case["pages"][0].split("-")[:-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"  {SAMPLE}\n",
+        SAMPLE.replace("?", "\n"),
+        f"https://fumen.zui.jp/?{SAMPLE}",
+        f"https://fumen.zui.jp/?m{SAMPLE[1:]}#english.js",
+        f"https://harddrop.com/fumen/?d{SAMPLE[1:]}",
+        f"https://knewjade.github.io/fumen-for-mobile/#?d={SAMPLE}&lng=en",
+        f"https://example.org/?fumen={quote(SAMPLE, safe='')}",
+    ],
+    ids=range(7),
+)
+def test_links_and_line_breaks_are_seen_through(text):
+    assert read(text).text == SAMPLE.replace("?", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (THEIRS["21_rows"], "21 rows high, and Blockfall has only 20"),
+        (SAMPLE[:-3], "cut off"),
+        ("v115@", "cut off"),
+        (SAMPLE.replace("?", "!"), "“!” is not a character"),
+        ("v115@AAAAAAA", "do not fit"),
+        ("v115@bhbhAgH", "do not fit"),
+        ("v115@vhABgH", "do not fit"),
+        ("v110@7eAA4G", "version 110"),
+        ("https://tinyurl.com/abc", "not a fumen"),
+        ("", "not a fumen"),
+        ("v115@" + "A" * LONGEST, f"{LONGEST} characters at most"),
+    ],
+    ids=range(11),
+)
+def test_a_refusal_names_its_cause(text, cause):
+    with pytest.raises(FumenError, match=cause):
+        read(text).position(1)
+
+
+def test_damage_never_raises_anything_else():
+    rng, outcomes = Random(1), set()
+    for _ in range(500):
+        text = list(rng.choice(THEIRS["read"] + THEIRS["quizzes"])["fumen"])
+        text[rng.randrange(5, len(text))] = rng.choice(DIGITS)
+        try:
+            fumen = read("".join(text))
+            outcomes.add(type(fumen.position(len(fumen.pages))))
+        except FumenError:
+            outcomes.add(FumenError)
+    assert outcomes == {Position, FumenError}
