@@ -6,23 +6,28 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import resolve, reverse
 
 from bench.population import LOGGED_EVERY
-from blockfall import analysis, urls
+from blockfall import analysis, clock, urls
 from blockfall.ladder import ranking
 from blockfall.ladder.views import PLAYERS_A_PAGE
 from blockfall.lobby import invites
 from blockfall.matches.making import make_match
 from blockfall.matches.records import record_of
-from blockfall.models import Match, Player, Puzzle, Review
+from blockfall.matches.terms import Terms
+from blockfall.models import Entrant, Match, Player, Puzzle, Review
 from blockfall.players import figures
 from blockfall.review import storing
 from blockfall.rules.stack import Stack
+from blockfall.tournaments import organising
 
 PLAYING_SHARE = 0.1
+ARENA_GAMES = 150
 # Routes that only take a POST, or whose answer is meant to grow with the site.
 NOT_PAGES = {
     *("block", "unblock", "play_computer", "save_controls", "download_games", "metrics"),
     *("save_best", "answer_puzzle"),
     *("become_guest", "hide_presence", "reopen_account", None),  # None is a socket's probe.
+    *(f"{act}_tournament" for act in ("join", "pause", "leave", "extend", "end")),
+    *("remove_entrant", "readmit_entrant", "concede_set"),
 }
 
 
@@ -38,6 +43,7 @@ def set_scene():
     invites.invite(others[-1], "bench", rated=True)
     rival = figures.rivalries(regular)[0].opponent.name
     last_page = (ranking.place_of(member) - 1) // PLAYERS_A_PAGE + 1
+    arena, match_set = _arena_and_set(member, others[-3:-1])
 
     puzzle = _reviewed_puzzle(member)
 
@@ -86,6 +92,22 @@ def set_scene():
         "controls": at("controls"),
         "rules": at("rules"),
         "check": at("check"),
+        "arenas": at("tournaments"),
+        "arenas' calendar": at("tournaments_calendar"),
+        "new arena": at("new_tournament"),
+        "arena": at("tournament", arena.pk),
+        "arena, by its short address": at("tournament_by_code", arena.code),
+        "arena's big screen": at("tournament_screen", arena.pk),
+        "arena's tools": at("edit_tournament", arena.pk),
+        "arena's calendar": at("tournament_calendar", arena.pk),
+        "arena's CSV": at("tournament_csv", arena.pk),
+        "arena's player": at("tournament_player", arena.pk, regular.pk),
+        "set": at("set", match_set.pk),
+        "TV": at("tv"),
+        "TV's programme": at("tv_programme"),
+        "API arenas": at("api_tournaments"),
+        "API arena": at("api_tournament", arena.pk),
+        "API set": at("api_set", match_set.pk),
         "API index": at("api"),
         "API games": at("api_games"),
         "API live games": at("api_games", query="state=live"),
@@ -112,6 +134,15 @@ def _reviewed_puzzle(member):
     better = analysis.move_json(analysis.hint(position))
     mark = {"position": analysis.position_json(position), "better": better}
     return Puzzle.objects.create(seat=member.seats.first(), event=0, t=0, mark=mark)
+
+
+def _arena_and_set(organiser, pair):
+    """The arena takes over the site's first games, so it is the same size on any site."""
+    arena = organising.create("Club night", clock.now(), organiser=organiser)
+    Match.objects.filter(pk__lte=ARENA_GAMES).exclude(pk=LOGGED_EVERY).update(tournament=arena)
+    played = Player.objects.filter(seats__match__tournament=arena).values_list("pk", flat=True)
+    Entrant.objects.bulk_create(Entrant(tournament=arena, player_id=pk) for pk in {1, *played})
+    return arena, make_match(*pair, Terms(rated=True, first_to=3)).match_set
 
 
 def routes_left_out(paths):

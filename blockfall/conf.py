@@ -44,6 +44,8 @@ class Config:
     REVIEWS_A_DAY: int = 50
     REVIEWS_AT_ONCE: int = 1
     HINTS_A_MINUTE: int = 120
+    ARENAS_A_MEMBER: int = 5
+    PLAYERS_AN_ARENA: int = 500
 
 
 KEYS = frozenset(field.name for field in fields(Config))

@@ -1,7 +1,7 @@
 """What a site's own code calls. Each function takes the site's own users. See docs/hosting.md.
 
-A player is public once they have offered a game or been seated in one. Nothing here but
-`start_match` publishes anybody. Link to a profile only if `player.is_public`.
+A player is public once they have offered a game or been seated in one. Here only `start_match` and
+organising an arena publish anybody. Link to a profile only if `player.is_public`.
 """
 
 from collections.abc import Iterable
@@ -17,11 +17,14 @@ from blockfall.matches.eligibility import CannotPlayError
 from blockfall.matches.gate import Refusal
 from blockfall.matches.results import SCORES
 from blockfall.matches.terms import Terms
-from blockfall.models import Match, Player
+from blockfall.models import Match, Player, Tournament
 from blockfall.models.player import name_of
 from blockfall.players import figures, following, renaming
 from blockfall.players.figures import Tally
 from blockfall.players.renaming import RenameError
+from blockfall.tournaments import organising
+from blockfall.tournaments.changes import TournamentError
+from blockfall.tournaments.standings import Row, Standings
 
 __all__ = [
     "CannotPlayError",
@@ -31,7 +34,9 @@ __all__ = [
     "Standing",
     "Tally",
     "Terms",
+    "TournamentError",
     "challenge_name",
+    "create_tournament",
     "is_here",
     "player_for",
     "players_for",
@@ -40,6 +45,7 @@ __all__ = [
     "standing_of",
     "start_match",
     "top_players",
+    "tournament_standings",
 ]
 
 _OUTCOMES = {score: outcome for outcome, score in SCORES.items()}
@@ -111,6 +117,33 @@ def start_match(user: AbstractBaseUser, other: AbstractBaseUser, *, rated: bool)
     """
     terms = Terms(rated=rated, agreed=False)
     return making.make_match(player_for(user), player_for(other), terms)
+
+
+def create_tournament(
+    name: str,
+    starts_at: datetime,
+    minutes: int = organising.DEFAULT_MINUTES,
+    *,
+    rated: bool = True,
+    by_link: bool = False,
+    repeats_weekly: bool = False,
+    organiser: AbstractBaseUser | None = None,
+) -> Tournament:
+    """Make an arena, or raise `TournamentError`. Its organiser can change it from its page."""
+    return organising.create(
+        name,
+        starts_at,
+        minutes,
+        rated=rated,
+        by_link=by_link,
+        repeats_weekly=repeats_weekly,
+        organiser=player_for(organiser) if organiser else None,
+    )
+
+
+def tournament_standings(tournament: Tournament) -> list[Row]:
+    """Best first, each with its `place`, `player` and `points`."""
+    return Standings(tournament).rows
 
 
 def is_here(user: AbstractBaseUser) -> bool:

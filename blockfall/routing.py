@@ -9,6 +9,8 @@ from blockfall.live.consumer import GameConsumer
 from blockfall.live.heartbeat import start as start_heartbeat
 from blockfall.lobby.consumer import LobbyConsumer
 from blockfall.matches.sockets import pages_prefix
+from blockfall.sets.consumer import SetConsumer
+from blockfall.tournaments.consumer import ArenaConsumer
 
 __all__ = ["socket_urlpatterns", "start_heartbeat"]
 
@@ -19,7 +21,12 @@ def socket_urlpatterns(prefix: str = "") -> list[Any]:
     Where the pages prove to be under another prefix, the sockets answer there too.
     The sockets check origin and session themselves, so they need no middleware.
     """
-    routes: dict[str, Any] = {"ws/games/<int:match_id>/": GameConsumer, "ws/lobby/": LobbyConsumer}
+    routes: dict[str, Any] = {
+        "ws/games/<int:match_id>/": GameConsumer,
+        "ws/lobby/": LobbyConsumer,
+        "ws/sets/<int:subject_id>/": SetConsumer,
+        "ws/tournaments/<int:subject_id>/": ArenaConsumer,
+    }
     prefixes = [prefix]
     with suppress(NoReverseMatch):  # A process for sockets alone may have no pages.
         prefixes.append(pages_prefix())

@@ -20,6 +20,10 @@ game_ended = Signal()
 # Sender: Player. Arguments: player, before, after, and match (None after a rebuild).
 rating_changed = Signal()
 
+# An arena's last game is over, or it was cancelled. Sender: Tournament.
+# Arguments: tournament, standings.
+tournament_ended = Signal()
+
 # A member has closed their account. Sender: Player. Arguments: player.
 player_closed = Signal()
 

@@ -11,7 +11,9 @@ from blockfall.ladder.rebuild import queueing
 from blockfall.matches import sweeping
 from blockfall.players import holds
 from blockfall.review import running as reviews
+from blockfall.sets import progress
 from blockfall.staff import screening
+from blockfall.tournaments import podiums
 
 LONGEST_BACKLOG = 1000
 
@@ -47,6 +49,8 @@ def _enforce_timeouts(**kwargs: Any) -> None:
 @shared_task(name="blockfall.sweep", base=Tick, ignore_result=True)
 def sweep() -> None:
     sweeping.sweep()
+    progress.end_deserted()
+    podiums.finish_all_due()
 
 
 @shared_task(name="blockfall.screen", base=Tick, ignore_result=True)

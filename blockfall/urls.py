@@ -16,13 +16,19 @@ from blockfall.monitoring import urls as monitoring
 from blockfall.players import urls as players
 from blockfall.practice import urls as practice
 from blockfall.review import urls as review
+from blockfall.sets import urls as sets
 from blockfall.solo import urls as solo
 from blockfall.staff import urls as staff
+from blockfall.tournaments import urls as tournaments
+from blockfall.tv import urls as tv
 
 app_name = "blockfall"
 
 urlpatterns = [
     *lobby.urlpatterns,
+    *tournaments.urlpatterns,
+    *sets.urlpatterns,
+    *tv.urlpatterns,
     *computer.urlpatterns,
     *matches.urlpatterns,
     *live.urlpatterns,

@@ -20,4 +20,5 @@ def test_games_survive_every_fault_with_nothing_lost():
     report = json.loads(done.stdout.splitlines()[-1])
     assert report["broken"] == []
     assert report["acknowledged"] >= 20 * 2 * 2 * 7
+    assert report["arena_games"] >= 7
     assert report["endings"]["void"] >= 1

@@ -7,6 +7,7 @@ from tests.lobby.scenes import player_with, seeking
 from tests.matches.stored import stored_game
 from tests.review.games import reviewed
 from tests.support.matches import new_match, players_of, resigned_match
+from tests.tournaments.scenes import new_arena
 
 WIDTH = 320
 
@@ -18,6 +19,7 @@ def test_every_page_fits(open_page, clock):
     reviewed(game)
     resigned_match(rival, member)
     clock.freeze()
+    arena, _ = new_arena([member, rival], name="A" * 60, starts_in_ms=10**9)
     host = player_with(name="H" * 150)
     invites.invite(host, "page", rated=True)
     seeking(player_with(name="S" * 150))
@@ -29,7 +31,7 @@ def test_every_page_fits(open_page, clock):
             *public,
             *["/rules/", "/check/", "/controls/", "/solo/", "/blocks/", "/me/", "/me/close/"],
             *["/leaderboard/", "/leaderboard/week/", "/leaderboard/provisional/"],
-            *["/players/?name=w"],
+            *["/players/?name=w", "/tournaments/", "/tv/", arena.get_absolute_url()],
             *["/practice/", "/practice/board/", "/practice/drills/dig/"],
             game.get_absolute_url(),
             f"{game.get_absolute_url()}report/",

@@ -6,6 +6,7 @@ from blockfall import clock
 from blockfall.matches.records import record_of
 from blockfall.matches.uptime import RETURN_MS
 from blockfall.models import LogEntry, Match, Outage, Report, Seat
+from blockfall.models.match import Cause
 from blockfall.record.verifying import Invalid, verify
 from blockfall.record.writing import event_json
 from blockfall.rules.events import CalledOff, Outcome, Place, Reason
@@ -41,7 +42,8 @@ def _problems_of(match, log, outages):
         yield f"has {endings} endings"
     if isinstance(verdict := verify(record_of(match, log=log)), Invalid):
         yield verdict.error
-    if match.reason == Reason.VOID and not was_down(clock.to_ms(match.ended_at), RETURN_MS):
+    is_void = match.reason == Reason.VOID and match.cause != Cause.NOT_THERE
+    if is_void and not was_down(clock.to_ms(match.ended_at), RETURN_MS):
         yield "is void, though the site was up"
     if match.reason == Reason.FORFEIT:
         yield "was forfeited, though both players press Ready as soon as they can"

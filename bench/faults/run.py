@@ -11,6 +11,7 @@ from random import Random
 from django.db import connection
 
 from bench.faults import audit
+from bench.faults.arena import Arena
 from bench.faults.tables import Table
 from bench.faults.visitors import Visitors
 from blockfall.matches import uptime
@@ -45,6 +46,8 @@ class FaultRun:
             Table(f"{options.seed} {number}", self.webs, self.closing)
             for number in range(options.games)
         ]
+        self.arena = Arena(options.seed, self.webs)
+        self.everybody = [*self.tables, *self.arena.entrants]
         self.visitors = Visitors(options.tabs, self.webs, deployment.folder)
 
     def run(self):
@@ -55,17 +58,18 @@ class FaultRun:
             self.broken.append(f"The site did not recover: {error}")
             print(self.site.deployment.log[-20_000:], file=sys.stderr)
         else:
-            self.broken += audit.broken_promises(self.tables, self.site.deployment, self.outages)
+            self.broken += audit.broken_promises(self.everybody, self.site.deployment, self.outages)
+            self.broken += self.arena.broken_promises()
         finally:
             self.visitors.leave()
             self.closing.set()
-            for table in self.tables:
+            for table in self.everybody:
                 table.is_given_up = True
         return self.report(time.monotonic() - began)
 
     def play_through_faults(self):
         wait_for(self.visitors.are_all_connected, PATIENCE_SECONDS)
-        for table in self.tables:
+        for table in self.everybody:
             table.start()
         self.see_every_player_move()
         faults = [
@@ -91,7 +95,9 @@ class FaultRun:
                 self.survive(fault)
             self.rng.shuffle(faults)
         self.closing.set()
-        wait_for(lambda: not any(table.is_alive() for table in self.tables), PATIENCE_SECONDS)
+        self.arena.end()
+        wait_for(lambda: not any(table.is_alive() for table in self.everybody), PATIENCE_SECONDS)
+        wait_for(self.arena.is_finished, PATIENCE_SECONDS)
 
     def survive(self, fault):
         print(f"{time.strftime('%T')} {fault.__name__.replace('_', ' ')}", flush=True)
@@ -255,6 +261,7 @@ class FaultRun:
             "endings": Counter(Match.objects.values_list("reason", flat=True)),
             "acknowledged": sum(sum(table.acknowledged) for table in self.tables),
             "connections": sum(sum(table.connections) for table in self.tables),
+            "arena_games": self.arena.row.matches.count(),
             "refusals": refusals,
             "outages": [round((ended - began) / 1000, 1) for began, ended in sorted(self.outages)],
             **self.figures,

@@ -47,7 +47,7 @@ class Table(threading.Thread):
                     if self._sit_down():
                         first = self.rng.randrange(len(self.webs))
                         plans = [(seat, first + seat, self.rng.random()) for seat in (0, 1)]
-                        list(threads.map(lambda plan: _Seat(self, *plan).play(), plans))
+                        list(threads.map(lambda plan: Seat(self, *plan).play(), plans))
         except Exception as error:
             self.failure = error
             raise
@@ -67,7 +67,7 @@ class Table(threading.Thread):
         return True
 
 
-class _Seat:
+class Seat:
     def __init__(self, table, seat, web, seed):
         self.table, self.seat, self.web, self.rng = table, seat, web, Random(seed)
         self.match_id, self.home = table.match_id, table.webs[web % len(table.webs)]

@@ -36,6 +36,9 @@ class ReasonForm(forms.Form):
     )
     objects: Sequence[Any] = ()  # What the act is about.
 
+    def concern(self, objects: Sequence[Any]) -> None:
+        self.objects = objects
+
 
 @dataclass(frozen=True)
 class Act:
@@ -110,7 +113,7 @@ class ActingAdmin(ReadOnlyAdmin):
         if not is_own_path(back):
             back = page_of(objects[0])
         form = act.form(request.POST if request.method == "POST" else None)
-        form.objects = objects
+        form.concern(objects)
         if form.is_valid():
             self._perform(request, act, objects, **form.cleaned_data)
             return HttpResponseRedirect(back)

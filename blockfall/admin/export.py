@@ -1,19 +1,17 @@
-"""A list as a CSV file in which members' text stays text."""
+"""An action that exports a list as CSV."""
 
-import csv
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 
 from blockfall.admin.read_only import ModelAdmin
+from blockfall.spreadsheets import csv_response
 
 MOST_ROWS = 20_000  # The file is made in a web process, beside live games.
-_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
 def export_action(columns: Mapping[str, Any]) -> Callable[..., HttpResponse | None]:
@@ -24,22 +22,7 @@ def export_action(columns: Mapping[str, Any]) -> Callable[..., HttpResponse | No
         if rows.count() > MOST_ROWS:
             page.message_user(request, _("Choose at most %d at a time.") % MOST_ROWS, "error")
             return None
-        disposition = content_disposition_header(True, f"blockfall-{page.opts.model_name}.csv")
-        response = HttpResponse(
-            "\N{ZERO WIDTH NO-BREAK SPACE}",  # Without it Excel misreads UTF-8.
-            content_type="text/csv; charset=utf-8",
-            headers={"Content-Disposition": disposition},
-        )
-        # Quoting all keeps a cell whole in a spreadsheet that splits at semicolons too.
-        writer = csv.writer(response, quoting=csv.QUOTE_ALL)
-        writer.writerow(columns)
-        writer.writerows(map(_cell, row) for row in rows.values_list(*columns.values()))
-        return response
+        values = rows.values_list(*columns.values())
+        return csv_response(f"blockfall-{page.opts.model_name}.csv", columns, values)
 
     return export
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str) and (value[:1].isspace() or value.startswith(_FORMULA_STARTS)):
-        return f"'{value}"
-    return value

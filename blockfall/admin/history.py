@@ -16,12 +16,12 @@ from blockfall.models import AuditEntry, Outage, RatingChange
 @admin.register(AuditEntry)
 class AuditEntryAdmin(ReadOnlyAdmin):
     list_display = ("created_at", "actor", "action", "subject", "reason")
-    list_select_related = ("actor", "match", "player")
+    list_select_related = ("actor", "match", "player", "tournament")
     list_filter = ("action", DaysFilter)
     lookups = ("action__exact", *DaysFilter.PARAMETERS)
     search_fields = ("player__name", "reason", "old_name")
     ordering = ("-id",)
-    fields = (*list_display, "until", "old_name", "new_name")
+    fields = (*list_display, "tournament", "until", "old_name", "new_name")
     actions = (
         export_action(
             {name: name for name in ("created_at", "action", "match", "reason", "until")}
@@ -32,7 +32,7 @@ class AuditEntryAdmin(ReadOnlyAdmin):
 
     @admin.display(description=_("concerning"))
     def subject(self, entry: AuditEntry) -> str | None:
-        return link_to(entry.player or entry.match)
+        return link_to(entry.player or entry.match or entry.tournament)
 
 
 @admin.register(RatingChange)

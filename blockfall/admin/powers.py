@@ -46,7 +46,7 @@ class RenamingForm(ReasonForm):
 def _can_be_annulled(match: Match) -> bool:
     if match.annulled and match.outcome and match.outcome.reason.has_result:
         return not match.audit_entries.standing_annulments().exists()
-    return match.counts_for_ratings
+    return match.has_stakes
 
 
 def _can_be_restored(match: Match) -> bool:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from blockfall.api import archive, endpoints, reviews, unknown
+from blockfall.api import archive, contests, endpoints, reviews, unknown
 
 urlpatterns = [
     path("me/games.ndjson", archive.download_games, name="download_games"),
@@ -15,5 +15,8 @@ urlpatterns = [
     path("api/players/", endpoints.players, name="api_players"),
     path("api/players/<str:name>/", endpoints.player, name="api_player"),
     path("api/players/<str:name>/ratings/", endpoints.ratings, name="api_ratings"),
+    path("api/sets/<int:set_id>/", contests.match_set, name="api_set"),
+    path("api/tournaments/", contests.tournaments, name="api_tournaments"),
+    path("api/tournaments/<int:tournament_id>/", contests.tournament, name="api_tournament"),
     unknown.route,
 ]

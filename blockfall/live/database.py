@@ -78,6 +78,7 @@ class PoliteQueue(QueryQueue):
 GAMES = QueryQueue("games", threads=4)  # Rooms, and the sockets that open them.
 OFFERS = PoliteQueue("offers", threads=2)  # What a member asks of the lobby.
 ROUNDS = QueryQueue("rounds", threads=1)  # The lobby's rounds.
+FEEDS = QueryQueue("feeds", threads=1)  # The rounds of arenas and sets.
 TABS = PoliteQueue("tabs", threads=1)  # Opening other sockets, and checking idle ones.
 
 

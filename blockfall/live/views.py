@@ -7,6 +7,8 @@ from django.views.decorators.http import require_safe
 
 @require_safe
 @never_cache
-async def probe(request: HttpRequest, match_id: int | None = None) -> HttpResponse:
+async def probe(
+    request: HttpRequest, match_id: int | None = None, subject_id: int = 0
+) -> HttpResponse:
     """Tells a page that has lost its socket that a new one is worth trying."""
     return HttpResponse(status=HTTPStatus.NO_CONTENT)

@@ -1,8 +1,6 @@
 import asyncio
 from contextlib import suppress
 
-from django.conf import settings
-from django.core.handlers.asgi import get_script_prefix
 from django.db import Error
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -32,7 +30,7 @@ class LobbyConsumer(GuardedConsumer):
     actions = 0
 
     async def opened(self) -> None:
-        self.edition = Edition(self._language(), get_script_prefix(self.scope))
+        self.edition = Edition.of_socket(self.scope, self.parameters)
         self.is_lasting = self.parameters.get("lasting") == "1"
         self._heard_at = clock.now_ms()
         self._pending: messages.Pending | None = None
@@ -191,10 +189,6 @@ class LobbyConsumer(GuardedConsumer):
         offer = self._state.offer if self._state else None
         return not self.is_shut and not (offer and offer.here)
 
-    def _language(self) -> str:
-        asked = self.parameters.get("language", "")
-        return asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
-
 
 async def _suspension_of(player: Player) -> messages.Suspension | None:
     if not (player.is_suspended and player.suspended_until):
@@ -215,10 +209,12 @@ def _act(player: Player, socket: str, request: messages.Action, lasting: bool) -
     match request:
         case messages.Seek(rated):
             offers.seek(player, socket, rated=rated, lasting=lasting)
-        case messages.Challenge(name, rated):
-            return offers.challenge(player, socket, name, rated=rated, lasting=lasting)
-        case messages.Invite(rated):
-            invites.invite(player, socket, rated=rated, lasting=lasting)
+        case messages.Challenge(name, rated, first_to):
+            return offers.challenge(
+                player, socket, name, rated=rated, lasting=lasting, first_to=first_to
+            )
+        case messages.Invite(rated, first_to):
+            invites.invite(player, socket, rated=rated, lasting=lasting, first_to=first_to)
         case messages.Join(code):
             return invites.join(player, socket, code, lasting=lasting)
         case messages.Rematch(match_id):

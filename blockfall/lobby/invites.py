@@ -10,20 +10,27 @@ from blockfall.lobby import offers
 from blockfall.matches.terms import Terms
 from blockfall.models import Match, Offer, Player
 
-_CODE = re.compile(r"(?P<text>(?P<player>\d{1,18})(?P<mode>[rc])\d{1,18})-(?P<proof>[0-9a-f]+)")
+_CODE = re.compile(
+    r"(?P<text>(?P<player>\d{1,18})(?P<mode>[rc])\d{1,18}(?:s(?P<first_to>\d))?)"
+    r"-(?P<proof>[0-9a-f]+)"
+)
 
 
 class Invitation(NamedTuple):
     sender: Player
     rated: bool
     open_offer: Offer | None
+    first_to: int = 1
 
 
-def invite(player: Player, socket: str, *, rated: bool, lasting: bool = False) -> None:
+def invite(
+    player: Player, socket: str, *, rated: bool, lasting: bool = False, first_to: int = 1
+) -> None:
     """The code stays the same over reloads and reconnects, until the player has had a match."""
     latest_match = player.seats.aggregate(latest=Max("match", default=0))["latest"]
     signed = f"{player.pk}{'r' if rated else 'c'}{latest_match}"
-    terms = Terms(rated=rated, source=Match.Source.INVITE)
+    signed += f"s{first_to}" if first_to > 1 else ""
+    terms = Terms(rated=rated, source=Match.Source.INVITE, first_to=first_to)
     offers.propose(player, socket, terms, code=f"{signed}-{_proof(signed)}", lasting=lasting)
 
 
@@ -35,7 +42,7 @@ def read(code: str) -> Invitation | None:
     if sender is None:
         return None
     open_offer = Offer.objects.open().filter(player=sender, code=code).first()
-    return Invitation(sender, parts["mode"] == "r", open_offer)
+    return Invitation(sender, parts["mode"] == "r", open_offer, int(parts["first_to"] or 1))
 
 
 def join(player: Player, socket: str, code: str, *, lasting: bool = False) -> Match | None:
@@ -48,7 +55,12 @@ def join(player: Player, socket: str, code: str, *, lasting: bool = False) -> Ma
             player, invitation.open_offer.pk, code=code, socket=socket, lasting=lasting
         )
     return offers.challenge(
-        player, socket, invitation.sender.name, rated=invitation.rated, lasting=lasting
+        player,
+        socket,
+        invitation.sender.name,
+        rated=invitation.rated,
+        lasting=lasting,
+        first_to=invitation.first_to,
     )
 
 

@@ -1,4 +1,4 @@
-"""The lobby's three lists, which are the same for everyone."""
+"""The lobby's lists, which are the same for everyone."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,9 +6,11 @@ from typing import Any
 from django.db.models import prefetch_related_objects
 
 from blockfall.matches.lists import prefetch_seats
-from blockfall.models import Match, Offer
+from blockfall.models import Match, Offer, Tournament
+from blockfall.tv import featuring
 
-PARTS = ("waiting", "playing", "results")
+PARTS = ("waiting", "playing", "results", "tournaments", "tv")
+MOST_TOURNAMENTS = 4
 MOST_SEEKS = 20
 MOST_MATCHES = 8
 
@@ -31,4 +33,6 @@ def read_lists(seeks: Sequence[Offer]) -> dict[str, Any]:
         "live": live,
         "live_count": len(live_ids),
         "results": results,
+        "tournaments": list(Tournament.objects.listed().ahead()[:MOST_TOURNAMENTS]),
+        "featured": featuring.glimpse() if live_ids else None,
     }

@@ -50,8 +50,12 @@ def gone() -> RefusedError:
 
 
 def terms_of(offer: Offer) -> Terms:
-    source = Match.Source(offer.kind)
-    return Terms(rated=offer.rated, source=source, rematch_of_id=offer.rematch_of_id)
+    return Terms(
+        rated=offer.rated,
+        source=Match.Source(offer.kind),
+        rematch_of_id=offer.rematch_of_id,
+        first_to=offer.first_to,
+    )
 
 
 def seek(player: Player, socket: str, *, rated: bool, lasting: bool = False) -> None:
@@ -59,12 +63,12 @@ def seek(player: Player, socket: str, *, rated: bool, lasting: bool = False) -> 
 
 
 def challenge(
-    player: Player, socket: str, name: str, *, rated: bool, lasting: bool = False
+    player: Player, socket: str, name: str, *, rated: bool, lasting: bool = False, first_to: int = 1
 ) -> Match | None:
     opponent = opponents.find(name.strip(), asked_by=player)
     if opponent is None:
         raise RefusedError(Refusal.NO_SUCH_PLAYER, _("No member has that name."))
-    terms = Terms(rated=rated, source=Match.Source.CHALLENGE)
+    terms = Terms(rated=rated, source=Match.Source.CHALLENGE, first_to=first_to)
     return propose(player, socket, terms, opponent, lasting=lasting)
 
 
@@ -79,6 +83,7 @@ def propose(
 ) -> Match | None:
     offer = Offer(player=player, socket=socket, opponent=opponent, code=code, lasting=lasting)
     offer.kind, offer.rated, offer.rematch_of_id = terms.source, terms.rated, terms.rematch_of_id
+    offer.first_to = terms.first_to
     return place(offer)
 
 
@@ -95,6 +100,7 @@ def place(offer: Offer) -> Match | None:
             player=offer.opponent_id,
             opponent=player,
             rated=offer.rated,
+            first_to=offer.first_to,
             rematch_of=offer.rematch_of_id,
         )
         if theirs := crossing.first():

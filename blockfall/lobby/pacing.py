@@ -1,4 +1,4 @@
-"""Seeks are paired only as fast as games can start, since the time for Ready runs from then."""
+"""Players are paired only as fast as games can start, since the time for Ready runs from then."""
 
 from collections.abc import Collection
 
@@ -26,7 +26,7 @@ def room_for_matches(
         call.match_id
         for call in calls
         if call.is_ringing
-        and call.source == Match.Source.SEEK
+        and call.source in (Match.Source.SEEK, Match.Source.ARENA)
         and 0 <= now - call.made_at < STARTING_MS
     }
     return max(MOST_STARTING - len(starting) - asked, 0)

@@ -25,6 +25,8 @@ def offer_rematch(
     Player.objects.lock(player.pk, opponent.pk)
     if Match.objects.filter(rematch_of=match).exists():
         raise offers.RefusedError(offers.Refusal.GONE, _("This game has had its rematch."))
+    if match.match_set and not match.match_set.ended_at:
+        raise offers.RefusedError(offers.Refusal.GONE, _("The set is not over yet."))
     return offers.propose(player, socket, Terms.for_rematch(match), opponent, lasting=lasting)
 
 

@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from contextvars import Context
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
+from django.conf import settings
+from django.core.handlers.asgi import get_script_prefix
 from django.db import Error
 from django.template.loader import render_to_string
 from django.urls import set_script_prefix
@@ -47,6 +49,18 @@ class Edition(NamedTuple):
     language: str
     script_prefix: str
 
+    @classmethod
+    def of_socket(cls, scope: Any, parameters: Mapping[str, Any]) -> "Edition":
+        asked = parameters.get("language", "")
+        language = asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+        return cls(language, get_script_prefix(scope))
+
+    def board(self, part: str, template: str, context: Mapping[str, Any]) -> str:
+        """The message that replaces one part of a page."""
+        set_script_prefix(self.script_prefix)
+        with translation.override(self.language):
+            return Board(part, " ".join(render_to_string(template, context).split())).encode()
+
 
 class Page(Protocol):
     token: str
@@ -73,7 +87,7 @@ class Lobby:
         self._due = asyncio.Event()
         self._lists: dict[Edition, dict[str, str]] = {}
         self._lists_read_at = 0.0
-        self._has_news = False
+        self._has_news = self._is_game_on = False
         self._rounds: asyncio.Task[None] | None = None
         self._gate = asking.Background(self.hurry)
         self._register = Register()
@@ -138,7 +152,7 @@ class Lobby:
     async def _round(self) -> None:
         pages = list(self.pages.values())
         age = time.monotonic() - self._lists_read_at
-        rest = LISTS_REST_SECONDS if self._has_news else LISTS_SECONDS
+        rest = LISTS_REST_SECONDS if self._has_news or self._is_game_on else LISTS_SECONDS
         are_lists_due = age >= max(rest, sum(page.is_watching for page in pages) / LISTS_A_SECOND)
         roster = None if self._has_news else self._roster
         if are_lists_due:
@@ -159,6 +173,7 @@ class Lobby:
             lasting,
         )
         self._gate.ask(survey.unasked)
+        self._is_game_on = bool(survey.calls)  # The lists show its stacks.
         for page, player_id, actions in members:
             # What was read while a page acted may be out of date. Another round follows.
             if page.actions == actions and actions % 2 == 0 and page.token in self.pages:
@@ -196,18 +211,13 @@ class Lobby:
 def render_lists(
     seeks: Sequence[Offer], editions: Collection[Edition]
 ) -> dict[Edition, dict[str, str]]:
-    context, rendered = read_lists(seeks), {}
-    for edition in editions:
-        set_script_prefix(edition.script_prefix)
-        with translation.override(edition.language):
-            rendered[edition] = {
-                part: Board(part, _render(part, context)).encode() for part in PARTS
-            }
-    return rendered
-
-
-def _render(part: str, context: dict[str, object]) -> str:
-    return " ".join(render_to_string(f"blockfall/lobby/{part}.html", context).split())
+    context = read_lists(seeks)
+    return {
+        edition: {
+            part: edition.board(part, f"blockfall/lobby/{part}.html", context) for part in PARTS
+        }
+        for edition in editions
+    }
 
 
 lobby = Lobby()

@@ -115,6 +115,7 @@ class Survey:
             accepted=not side.is_maker,
             asked=row.answer_by is not None,
             seconds=max(ceil((due - now).total_seconds()), 0),
+            first_to=side.offer.first_to,
         )
 
     def _describe(self, offer: Offer, socket: str) -> OwnOffer:
@@ -139,6 +140,7 @@ class Survey:
             unavailable=_is_unavailable(offer),
             lasting=offer.lasting,
             missed=offer.missed,
+            first_to=offer.first_to,
         )
 
 
@@ -158,4 +160,6 @@ def _has_reached(offer: Offer) -> bool:
 
 def _incoming(offer: Offer) -> Incoming:
     rating = offer.player.shown_rating if offer.player.is_member else None
-    return Incoming(offer.pk, offer.player.name, rating, offer.rated, offer.rematch_of_id)
+    return Incoming(
+        offer.pk, offer.player.name, rating, offer.rated, offer.rematch_of_id, offer.first_to
+    )

@@ -51,6 +51,20 @@ def check_pair(first: Player, second: Player, terms: Terms) -> None:
 
 def check_player(player: Player, terms: Terms, *, may_leave_computer: bool = False) -> None:
     """Raise `CannotPlayError` unless the player could begin such a game now."""
+    _check_standing(player, terms)
+    is_engaged = Seat.objects.filter(player=player, engaged=True).exists()
+    if is_engaged and not (may_leave_computer and computer_game(player.pk)):
+        raise CannotPlayError(player, _("This account is in a game already."))
+    _check_gate(player, terms)
+
+
+def check_account(player: Player, terms: Terms) -> None:
+    """As `check_player`, for a game that is to come later."""
+    _check_standing(player, terms)
+    _check_gate(player, terms)
+
+
+def _check_standing(player: Player, terms: Terms) -> None:
     if reason := why_barred(player, terms):
         if player.closed_at and player.user_id is not None:
             reopening = reverse("blockfall:account_closed")
@@ -58,9 +72,9 @@ def check_player(player: Player, terms: Terms, *, may_leave_computer: bool = Fal
         raise CannotPlayError(player, reason)
     if player.is_deactivated:
         raise CannotPlayError(player, _("This account is deactivated."))
-    is_engaged = Seat.objects.filter(player=player, engaged=True).exists()
-    if is_engaged and not (may_leave_computer and computer_game(player.pk)):
-        raise CannotPlayError(player, _("This account is in a game already."))
+
+
+def _check_gate(player: Player, terms: Terms) -> None:
     if refusal := gate.refusal_of(player, terms):
         raise CannotPlayError(player, refusal.reason, refusal.link, refusal.link_text)
 

@@ -7,7 +7,7 @@ from blockfall.matches import log, seats, uptime
 from blockfall.models import Match, Player, Seat
 from blockfall.models.match import Cause
 from blockfall.rules.duel import Duel, Outage
-from blockfall.rules.errors import IllegalError
+from blockfall.rules.errors import Fault, IllegalError
 from blockfall.rules.events import Entry
 
 # Call these before locking any player. An ending takes its place in the log first and locks the
@@ -22,6 +22,17 @@ def void(match: Match) -> bool:
 def leave_computer(match: Match) -> bool:
     """As `void`, for a game against the computer whose player has found a person."""
     return _intervene(match, Duel.void, Cause.LEFT_FOR_PERSON)
+
+
+def call_off(match: Match) -> bool:
+    """As `void`, for a match that a player is not there for. False too if it has started."""
+
+    def void_unless_started(duel: Duel, now: int) -> Entry:
+        if duel.starts_at is not None:
+            raise IllegalError(Fault.OUT_OF_DATE, "Both players are ready.")
+        return duel.void(now)
+
+    return _intervene(match, void_unless_started, Cause.NOT_THERE)
 
 
 def resign_current_match(player: Player) -> bool:

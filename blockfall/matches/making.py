@@ -9,7 +9,7 @@ from blockfall import bus, clock
 from blockfall.matches import eligibility, gate
 from blockfall.matches.eligibility import CannotPlayError
 from blockfall.matches.terms import Terms
-from blockfall.models import Match, Player, Seat
+from blockfall.models import Match, MatchSet, Player, Seat
 from blockfall.rules.seed import SEED_BYTES, Seed
 from blockfall.rules.timing import READY_MS
 
@@ -52,6 +52,9 @@ def make_match(
         eligibility.check_player(player, terms)
     eligibility.check_opponent(players[0], players[1], terms)
     seed, now = Seed(secrets.token_hex(SEED_BYTES)), clock.now_ms()
+    match_set_id = terms.match_set_id
+    if terms.first_to > 1 and match_set_id is None:
+        match_set_id = MatchSet.objects.create(first_to=terms.first_to).pk
     match = Match.objects.create(
         seed=seed.reveal(),
         commitment=seed.commitment,
@@ -59,6 +62,8 @@ def make_match(
         source=terms.source,
         agreed=terms.agreed,
         rematch_of_id=terms.rematch_of_id,
+        match_set_id=match_set_id,
+        tournament_id=terms.tournament_id,
         created_at=clock.from_ms(now),
         due_at=clock.from_ms(now + READY_MS),
     )

@@ -1,9 +1,9 @@
 """Runs the clock for matches that no player's socket is attending."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from blockfall import bus, clock
 from blockfall.matches import log, pauses, seats, uptime
@@ -18,12 +18,16 @@ RETRY_BROKEN_AFTER = timedelta(minutes=1)
 
 
 def sweep() -> None:
+    advance_deserted(Match.objects.all(), uptime.last_seen(Heartbeat.Part.SWEEP))
+    Heartbeat.objects.update_or_create(pk=Heartbeat.Part.SWEEP, defaults={"at": clock.now()})
+
+
+def advance_deserted(matches: QuerySet[Match], last_run: datetime | None) -> None:
     """Safe to run late, twice or in parallel: the log's constraint lets one writer through."""
     now = clock.now_ms()
     attended = Seat.objects.filter(match=OuterRef("pk"), leased_until__gt=clock.from_ms(now))
-    due = Match.objects.filter(~Exists(attended), due_at__lte=clock.from_ms(now - MARGIN_MS))
-    last = uptime.last_seen(Heartbeat.Part.SWEEP)
-    if last and now - clock.to_ms(last) > pauses.LONGEST_WAIT_MS:
+    due = matches.filter(~Exists(attended), due_at__lte=clock.from_ms(now - MARGIN_MS))
+    if last_run and now - clock.to_ms(last_run) > pauses.LONGEST_WAIT_MS:
         # If the clock was set ahead, every lease only seems to have lapsed. Let them be renewed.
         heard = Seat.objects.filter(match=OuterRef("pk"), heard_at__isnull=False).exclude(socket="")
         due = due.filter(~Exists(heard))
@@ -35,7 +39,6 @@ def sweep() -> None:
         except Exception:
             logger.exception("The sweep cannot advance match %d", match.pk)
             _postpone(match, clock.to_ms(clock.now() + RETRY_BROKEN_AFTER))
-    Heartbeat.objects.update_or_create(pk=Heartbeat.Part.SWEEP, defaults={"at": clock.now()})
 
 
 def _advance(match: Match, until: int) -> None:

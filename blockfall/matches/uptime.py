@@ -83,6 +83,12 @@ def seen_from_outside(since: int) -> Uptime:
     return Uptime([*outages, duel.Outage(clock.to_ms(last), clock.to_ms(now))], clock.to_ms(now))
 
 
+def up_since(since: datetime) -> datetime:
+    """`since`, or the later time by which pages could be back from the last outage."""
+    ends = (outage.ended_at for outage in seen_from_outside(clock.to_ms(since)).outages)
+    return max([since, *map(clock.from_ms, ends)])
+
+
 def with_time_to_return(outages: list[duel.Outage]) -> list[duel.Outage]:
     """For a player who is not back yet, the site is down a little longer than its heartbeat."""
     return [duel.Outage(began_at, ended_at + RETURN_MS) for began_at, ended_at in outages]

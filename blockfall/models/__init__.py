@@ -7,6 +7,7 @@ from blockfall.models.guest import Guest
 from blockfall.models.hold import Hold
 from blockfall.models.log_entry import LogEntry
 from blockfall.models.match import Match
+from blockfall.models.match_set import MatchSet
 from blockfall.models.notice import Notice
 from blockfall.models.offer import Offer
 from blockfall.models.player import Player
@@ -17,6 +18,7 @@ from blockfall.models.report import Report
 from blockfall.models.review import Review, SeatReview
 from blockfall.models.seat import Seat
 from blockfall.models.sent_challenge import SentChallenge
+from blockfall.models.tournament import Entrant, Tournament, TournamentPolicy
 from blockfall.models.upkeep import Overview, RatingRebuild, Screening
 from blockfall.models.uptime import Heartbeat, Outage
 
@@ -26,12 +28,14 @@ __all__ = [
     "BotToken",
     "Computer",
     "Confirmation",
+    "Entrant",
     "Guest",
     "Heartbeat",
     "Hold",
     "LobbyProcess",
     "LogEntry",
     "Match",
+    "MatchSet",
     "Notice",
     "Offer",
     "Outage",
@@ -48,4 +52,6 @@ __all__ = [
     "Seat",
     "SeatReview",
     "SentChallenge",
+    "Tournament",
+    "TournamentPolicy",
 ]

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from blockfall import clock
 from blockfall.models.match import Match
 from blockfall.models.player import NAME_LENGTH, Player
+from blockfall.models.tournament import Tournament
 
 REASON_LENGTH = 500
 
@@ -21,6 +22,11 @@ class Action(models.TextChoices):
     CLEAR_CHEAT = "clear_cheat", _("lifted a cheat mark")
     CLOSE_REPORT = "close_report", _("closed a report")
     RENAME = "rename", _("renamed a player")
+    EDIT_ARENA = "edit_arena", _("edited an arena")
+    EXTEND_ARENA = "extend_arena", _("extended an arena")
+    END_ARENA = "end_arena", _("ended an arena")
+    REMOVE = "remove", _("removed a player from an arena")
+    READMIT = "readmit", _("readmitted a player to an arena")
 
 
 class AuditQuerySet(models.QuerySet["AuditEntry"]):
@@ -46,6 +52,9 @@ class AuditEntry(models.Model):
     )
     player = models.ForeignKey(
         Player, models.PROTECT, "audit_entries", null=True, blank=True, verbose_name=_("player")
+    )
+    tournament = models.ForeignKey(
+        Tournament, models.PROTECT, "audit_entries", null=True, blank=True, verbose_name=_("arena")
     )
     until = models.DateTimeField(_("until"), null=True, blank=True)
     # Of a rename. Both are erased when the account is closed.

@@ -5,7 +5,9 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from blockfall import clock
+from blockfall.models.match_set import MatchSet
 from blockfall.models.player import Player
+from blockfall.models.tournament import Tournament
 from blockfall.rules.events import Outcome, Reason
 
 REASON_LABELS = {
@@ -27,6 +29,7 @@ class Cause(models.TextChoices):
     SUSPENSION = "suspension", _("player suspended")
     CLOSED_ACCOUNT = "closed_account", _("account closed")
     LEFT_FOR_PERSON = "left_for_person", _("void: left to play a person")
+    NOT_THERE = "not_there", _("void: a player was not there")
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
@@ -56,6 +59,8 @@ class Match(models.Model):
         REMATCH = "rematch", _("rematch")
         COMPUTER = "computer", _("game against the computer")
         CODE = "code", _("the site's own code")
+        ARENA = "arena", _("arena")
+        SET = "set", _("later game of a set")
 
     seed = models.CharField(_("seed"), max_length=64, editable=False)
     commitment = models.CharField(_("commitment"), max_length=64, editable=False)
@@ -74,6 +79,12 @@ class Match(models.Model):
         blank=True,
         related_name="rematch",
         verbose_name=_("rematch of"),
+    )
+    tournament = models.ForeignKey(
+        Tournament, models.PROTECT, "matches", null=True, blank=True, verbose_name=_("arena")
+    )
+    match_set = models.ForeignKey(
+        MatchSet, models.PROTECT, "matches", null=True, blank=True, verbose_name=_("set")
     )
 
     created_at = models.DateTimeField(_("made"), default=clock.now, db_index=True)
@@ -133,5 +144,13 @@ class Match(models.Model):
 
     @property
     def counts_for_ratings(self) -> bool:
-        has_result = bool(self.reason) and Reason(self.reason).has_result
-        return self.rated and not self.annulled and has_result
+        return self.rated and not self.annulled and self._has_result
+
+    @property
+    def has_stakes(self) -> bool:
+        """Whether its result moves a rating or a score, unless it is annulled."""
+        return bool(self.rated or self.tournament_id or self.match_set_id) and self._has_result
+
+    @property
+    def _has_result(self) -> bool:
+        return bool(self.reason) and Reason(self.reason).has_result

@@ -27,6 +27,7 @@ class Offer(models.Model):
     )
     kind = models.CharField(_("kind"), max_length=9, choices=Kind)
     rated = models.BooleanField(_("rated"))
+    first_to = models.PositiveSmallIntegerField(_("first to"), default=1, db_default=1)
     opponent = models.ForeignKey(
         Player, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("opponent")
     )
@@ -68,4 +69,4 @@ class Offer(models.Model):
 
     @property
     def terms(self) -> tuple[object, ...]:
-        return self.kind, self.rated, self.opponent_id, self.rematch_of_id
+        return self.kind, self.rated, self.first_to, self.opponent_id, self.rematch_of_id

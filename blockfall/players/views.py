@@ -19,6 +19,8 @@ from blockfall.models import Notice, Player
 from blockfall.models.player import NAME_LENGTH
 from blockfall.paging import page_number, page_of
 from blockfall.players import figures, following, names
+from blockfall.sets import scores
+from blockfall.tournaments import podiums
 
 GAMES_A_PAGE = 20
 CHART_POINTS = 100
@@ -58,12 +60,24 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         context |= _rating(player, whole=request.GET.get("chart") == "all")
     # The computer is in a good part of all the site's games: too many to add up for a page.
     if player.kind != Player.Kind.COMPUTER:
-        context |= {"tallies": figures.tallies(player), "rivalries": figures.rivalries(player)}
+        context |= {"tallies": figures.tallies(player), **_rivals(player, viewer)}
+        context["podiums"] = podiums.of_player(player)
     if viewer and viewer != player:
         against = figures.head_to_head(viewer, [player.pk]).get(player.pk)
         context |= {"viewer": viewer, "viewers_tally": against}
     context["pace"] = figures.pace(player)
     return render(request, "blockfall/players/profile.html", context)
+
+
+def _rivals(player: Player, viewer: Player | None) -> dict[str, Any]:
+    rivalries = figures.rivalries(player)
+    rivals = [rival for rival, _ in rivalries]
+    sets = scores.head_to_head(player, [each.pk for each in (*rivals, viewer) if each])
+    return {
+        "rivalries": rivalries,
+        "sets_against": [(rival, *sets[rival.pk]) for rival in rivals if rival.pk in sets],
+        "viewers_sets": sets.get(viewer.pk) if viewer else None,
+    }
 
 
 def _rating(player: Player, *, whole: bool) -> dict[str, Any]:

@@ -1,14 +1,16 @@
 """The lobby socket's messages. docs/finding-games.md explains them."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
 from blockfall.protocol.requests import MalformedError, Ping, Request
 
+_T = TypeVar("_T")
 _Id = Annotated[int, Meta(ge=0, le=2**53)]
 _Text = Annotated[str, Meta(max_length=200)]
+FirstTo = Literal[1, 2, 3, 5, 7]
 
 
 class Watch(Request, frozen=True):
@@ -25,10 +27,12 @@ class Seek(Request, frozen=True):
 class Challenge(Request, frozen=True):
     name: _Text
     rated: bool
+    first_to: FirstTo = 1
 
 
 class Invite(Request, frozen=True):
     rated: bool
+    first_to: FirstTo = 1
 
 
 class Join(Request, frozen=True):
@@ -61,10 +65,14 @@ _decoder: msgspec.json.Decoder[Action | Watch | Ping] = msgspec.json.Decoder(Act
 
 
 def decode(text: str | None) -> Action | Watch | Ping:
+    return decode_with(_decoder, text)
+
+
+def decode_with(decoder: msgspec.json.Decoder[_T], text: str | None) -> _T:
     if text is None:
         raise MalformedError("Send JSON in a text frame.")
     try:
-        return _decoder.decode(text)
+        return decoder.decode(text)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise MalformedError(str(error)[:200]) from None
 
@@ -84,6 +92,7 @@ class OwnOffer(Struct, frozen=True):
     unavailable: bool = False
     lasting: bool = False
     missed: bool = False
+    first_to: int = 1
 
 
 class Pending(Struct, frozen=True):
@@ -96,6 +105,7 @@ class Pending(Struct, frozen=True):
     accepted: bool
     asked: bool
     seconds: int
+    first_to: int = 1
 
 
 class Incoming(Struct, frozen=True):
@@ -104,6 +114,7 @@ class Incoming(Struct, frozen=True):
     rating: str | None
     rated: bool
     rematch_of: int | None
+    first_to: int = 1
 
 
 class Reply(Struct, frozen=True, tag=str.lower):

@@ -4,7 +4,8 @@ An act that would change nothing raises `RefusedError` and leaves no entry, so a
 """
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ from blockfall.models.audit_entry import Action
 from blockfall.models.match import MatchQuerySet
 from blockfall.players import holds, renaming
 from blockfall.rules.events import Reason
+from blockfall.tournaments import podiums
 
 logger = logging.getLogger(__name__)
 
@@ -60,13 +62,14 @@ def annul(match: Match, decision: Decision) -> None:
     match = Match.objects.get(pk=match.pk)
     if not match.is_finished:
         raise RefusedError(_("The game is not over. Stop it instead."))
-    if not match.rated or match.reason in _NO_RESULT:
+    if not match.has_stakes:
         raise RefusedError(_("The game has no effect on ratings."))
     if match.audit_entries.standing_annulments().exists():
         raise RefusedError(_("The game is annulled already."))
     decision.record(Action.ANNUL, _players_of(match), match=match)
-    if Match.objects.filter(pk=match.pk, annulled=False).update(annulled=True):
-        queueing.request()
+    with podiums.kept_right(match):
+        if Match.objects.filter(pk=match.pk, annulled=False).update(annulled=True):
+            queueing.request()
 
 
 @transaction.atomic
@@ -77,7 +80,8 @@ def restore(match: Match, decision: Decision) -> None:
         raise RefusedError(_("The game is not annulled."))
     if match.seats.filter(player__is_cheat=True).exists():
         raise RefusedError(_("One of its players is marked as a cheat. Lift that mark first."))
-    annulled.update(annulled=False)
+    with podiums.kept_right(match):
+        annulled.update(annulled=False)
     decision.record(Action.RESTORE, _players_of(match), match=match)
     queueing.request()
 
@@ -112,8 +116,7 @@ def reinstate(player: Player, decision: Decision) -> None:
 
 def mark_cheat(player: Player, decision: Decision) -> None:
     """Annuls the player's rated games, and stops a live one. Call outside any transaction."""
-    with transaction.atomic():
-        RatingRebuild.objects.lock()
+    with _changing_results(player):
         player = _lock(player)
         is_new = not player.is_cheat
         if is_new:
@@ -127,22 +130,21 @@ def mark_cheat(player: Player, decision: Decision) -> None:
         raise RefusedError(_("The player is marked as a cheat already."))
 
 
-@transaction.atomic
 def clear_cheat(player: Player, decision: Decision) -> None:
     """Games that were annulled in their own right, or played against another cheat, stay so."""
-    RatingRebuild.objects.lock()
-    player = _lock(player)
-    if not player.is_cheat:
-        raise RefusedError(_("The player is not marked as a cheat."))
-    other_cheats = Seat.objects.filter(player__is_cheat=True).exclude(player=player)
-    games = (
-        _rated_games(player)
-        .filter(annulled=True)
-        .exclude(pk__in=AuditEntry.objects.standing_annulments().values("match_id"))
-        .exclude(pk__in=other_cheats.values("match_id"))
-    )
-    _set_mark(player, False, games, decision.record(Action.CLEAR_CHEAT, player=player))
-    holds.forget_lapsed()
+    with _changing_results(player):
+        player = _lock(player)
+        if not player.is_cheat:
+            raise RefusedError(_("The player is not marked as a cheat."))
+        other_cheats = Seat.objects.filter(player__is_cheat=True).exclude(player=player)
+        games = (
+            _rated_games(player)
+            .filter(annulled=True)
+            .exclude(pk__in=AuditEntry.objects.standing_annulments().values("match_id"))
+            .exclude(pk__in=other_cheats.values("match_id"))
+        )
+        _set_mark(player, False, games, decision.record(Action.CLEAR_CHEAT, player=player))
+        holds.forget_lapsed()
 
 
 def rename(player: Player, decision: Decision, name: str) -> None:
@@ -152,6 +154,14 @@ def rename(player: Player, decision: Decision, name: str) -> None:
         raise RefusedError(str(error)) from None
     if not is_new:
         raise RefusedError(_("The player has that name already."))
+
+
+@contextmanager
+def _changing_results(player: Player) -> Iterator[None]:
+    with transaction.atomic():
+        RatingRebuild.objects.lock()
+        with podiums.kept_right(player):
+            yield
 
 
 def _set_mark(player: Player, is_cheat: bool, games: MatchQuerySet, entry: AuditEntry) -> None:

@@ -1,11 +1,14 @@
 """Puts a conformance game into the database, as if it had just been played."""
 
+from django.db import transaction
+
 from blockfall.record.reading import read_event, read_record
 from blockfall.rules.events import CalledOff
 from tests.support.conformance import conformance_record
 from tests.support.matches import new_match, new_player, start, write
 
 
+@transaction.atomic  # Or a site's sweep may find the backdated game deserted.
 def stored_game(name, names=(None, None), rated=True):
     record = read_record(conformance_record(f"valid-{name}"))
     players = [new_player(), new_player()]

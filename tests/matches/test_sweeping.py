@@ -47,7 +47,7 @@ def test_a_match_with_nothing_due_is_not_read_again(clock, django_assert_max_num
         start(new_match())
     clock.advance(5000)
     sweep()
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(6):
         sweep()
 
 

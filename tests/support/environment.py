@@ -5,6 +5,7 @@ It works through environment variables, so every process that a test starts shar
 
 import os
 import secrets
+import signal
 import tempfile
 
 import pytest
@@ -25,6 +26,9 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config):
+    # A shell's background job ignores SIGINT, and so would the servers that tests stop with it.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     folder = tempfile.TemporaryDirectory(prefix="blockfall-tests-", ignore_cleanup_errors=True)
     early_config.add_cleanup(folder.cleanup)
     for name in list(os.environ):

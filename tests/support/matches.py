@@ -1,5 +1,7 @@
 """Matches made through the ORM, with a seed that the test knows."""
 
+from django.db import transaction
+
 from blockfall import clock
 from blockfall.matches import log
 from blockfall.matches.making import make_match
@@ -61,6 +63,7 @@ def resigned_match(winner=None, loser=None, *, rated=True):
     return match
 
 
+@transaction.atomic  # Or a site's sweep may find the backdated game deserted.
 def played_match(game, first=None, second=None, *, rated=True):
     """A `tests.support.games.random_game`, stored as if it had just ended."""
     match = start(new_match(first, second, rated=rated, seed=game.seed), ago_ms=game.outcome.t)

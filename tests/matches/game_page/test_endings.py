@@ -32,8 +32,9 @@ def test_a_close_finish_is_explained(open_page, clock, name, result, reason):
         match = start(new_match(seed=record.seed), ago_ms=before_last.t)
         write(match, *earlier)
     player = first_seat(open_page, match)
+    write(match, before_last)  # Before the clock moves, or the server may find it late.
     clock.advance(last.t - before_last.t)
-    write(match, before_last, last, record.result)
+    write(match, last, record.result)
     expect(player.part("result")).to_have_text(result)
     expect(player.part("reason")).to_contain_text(reason)
 

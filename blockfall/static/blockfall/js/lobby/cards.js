@@ -14,6 +14,15 @@ const isolated = (name) => `\u2068${name}\u2069`;
 /** @param {{rated: boolean}} offer */
 const modeOf = ({ rated }) => (rated ? "rated" : "casual");
 
+/**
+ * @param {string} text
+ * @param {{first_to?: number}} offer
+ * @param {Words} words
+ */
+export function withLength(text, { first_to = 1 }, words) {
+  return first_to > 1 ? `${text} (${words("first-to", { wins: first_to })})` : text;
+}
+
 const SEEK_KEY = "blockfall.seek";
 
 /** @param {number} id A seek's. Gives the time at which a page of this browser first showed it. */
@@ -70,7 +79,7 @@ export class OfferCard {
     const standing = offer.opponent === null ? waiting : answer;
     const detail = offer.missed ? `missed-${kind === "seek" ? kind : "offer"}` : standing;
     Object.assign(card.dataset, { kind, status });
-    setText(part(card, "offer-title"), this.#words(title, values));
+    setText(part(card, "offer-title"), withLength(this.#words(title, values), offer, this.#words));
     setText(part(card, "offer-detail"), this.#words(isKept(offer) ? detail : "elsewhere", values));
     setText(part(card, "offer-cancel"), this.#words(status === "declined" ? "dismiss" : "cancel"));
     setShown(part(card, "invitation"), kind === "invite" && !offer.missed);
@@ -150,7 +159,7 @@ export class ChallengeCards {
     const card = /** @type {HTMLElement} */ (children[0]);
     const name = isolated(challenge.name) + (challenge.rating ? ` (${challenge.rating})` : "");
     const word = `incoming-${challenge.rematch_of ? "rematch-" : ""}${modeOf(challenge)}`;
-    setText(part(card, "text"), this.#words(word, { name }));
+    setText(part(card, "text"), withLength(this.#words(word, { name }), challenge, this.#words));
     for (const button of card.querySelectorAll("button")) button.value = String(challenge.id);
     // Where the page has this game's Rematch button, the card goes beside it.
     const slot = document.querySelector(

@@ -18,7 +18,7 @@ export function connectForms(ask, onUnanswered = () => {}) {
     const type = event.submitter?.dataset.request ?? form.dataset.request;
     if (!type) return;
     event.preventDefault();
-    const { rated, offer, match, name, code, pending, play } = Object.fromEntries(
+    const { rated, offer, match, name, code, pending, play, first_to } = Object.fromEntries(
       new FormData(form, event.submitter),
     );
     releaseButton();
@@ -35,6 +35,7 @@ export function connectForms(ask, onUnanswered = () => {}) {
       match: match && +match,
       name,
       code,
+      ...(+first_to > 1 && { first_to: +first_to }),
       ...(pending && { id: +pending, play: play === "true" }),
     });
   });

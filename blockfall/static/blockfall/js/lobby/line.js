@@ -15,6 +15,7 @@ import { RETRIES } from "../net/retries.js";
  * @property {boolean} [unavailable] Whether it is `declined` because the opponent cannot play.
  * @property {boolean} here Whether this page made it.
  * @property {boolean} [lasting] Whether all the member's pages keep it.
+ * @property {number} [first_to] Above 1 for a set.
  * @property {boolean} [missed] Whether it is `declined` because the member did not answer.
  */
 /**
@@ -26,6 +27,7 @@ import { RETRIES } from "../net/retries.js";
  * @property {boolean} accepted Whether it comes of the member's accepting an offer.
  * @property {boolean} asked Whether it is the member's yes that is wanted.
  * @property {number} seconds
+ * @property {number} [first_to]
  */
 /**
  * @typedef {object} Challenge
@@ -34,6 +36,7 @@ import { RETRIES } from "../net/retries.js";
  * @property {string | null} rating
  * @property {boolean} rated
  * @property {number | null} rematch_of
+ * @property {number} [first_to]
  */
 /**
  * @typedef {object} State
@@ -56,8 +59,14 @@ export function isKept(offer) {
 }
 
 /** @param {Offer} offer */
-function requestFor({ kind, rated, opponent, rematch_of }) {
-  return { type: kind, rated, name: opponent ?? undefined, match: rematch_of ?? undefined };
+function requestFor({ kind, rated, opponent, rematch_of, first_to = 1 }) {
+  const request = {
+    type: kind,
+    rated,
+    name: opponent ?? undefined,
+    match: rematch_of ?? undefined,
+  };
+  return first_to > 1 ? { ...request, first_to } : request;
 }
 
 export class Line {

@@ -2,6 +2,7 @@
 
 import { part, setShown, setText } from "../view/elements.js";
 import { watchAttention } from "./attention.js";
+import { withLength } from "./cards.js";
 import { Question } from "./question.js";
 
 /** Another of the member's pages may be answering by itself. It has this long. */
@@ -74,7 +75,10 @@ export class PendingCard {
     const rating = pending.rating ? ` (${pending.rating})` : "";
     const title = `found-${pending.rated ? "rated" : "casual"}`;
     const question = isAtComputer ? "asked-computer" : "asked";
-    setText(part(card, "pending-title"), this.#words(title, { name: name + rating }));
+    setText(
+      part(card, "pending-title"),
+      withLength(this.#words(title, { name: name + rating }), pending, this.#words),
+    );
     setText(part(card, "pending-detail"), this.#words(isAsking ? question : "asking", { name }));
     setText(part(card, "pending-time"), this.#words("seconds", { seconds: pending.seconds }));
     setShown(part(card, "pending-yes"), isAsking);

@@ -5,6 +5,7 @@ import { updateList } from "../lobby/lists.js";
 import { line } from "../lobby/page-line.js";
 import { savedGame } from "../solo/saving.js";
 import { part, setShown, setText } from "../view/elements.js";
+import { showLocalTimes } from "../view/local-time.js";
 
 const ALONE_MS = 5000;
 /** The lists can be 3 s behind the state, and so still have a hidden seek that has ended. */
@@ -27,6 +28,7 @@ function showList({ part: name, html }) {
     waitingHtml = html;
     dropHidden(template.content);
   }
+  showLocalTimes(template.content);
   updateList(list, template.content);
   showOwnSeek();
 }
@@ -94,6 +96,7 @@ function showState({ match, offer, hidden: ids, computer }) {
   showOwnSeek();
 }
 
+showLocalTimes(root);
 const solo = root.querySelector("a[data-resume]");
 if (solo && savedGame()) setText(solo, solo.getAttribute("data-resume") ?? "");
 

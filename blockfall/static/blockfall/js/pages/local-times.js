@@ -1,7 +1,3 @@
-/** The server does not know the reader's time zone, so it writes its own, and this replaces it. */
+import { showLocalTimes } from "../view/local-time.js";
 
-import { localTime } from "../view/local-time.js";
-
-for (const time of document.querySelectorAll("time[data-local]")) {
-  time.textContent = localTime(time.getAttribute("datetime") ?? "");
-}
+showLocalTimes(document);

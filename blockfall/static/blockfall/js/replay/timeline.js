@@ -107,6 +107,16 @@ export class Timeline {
     return { stack, piece, pose, ghost: true, hold, holdUsed: hold_used, next, incoming, isOut };
   }
 
+  /** @param {number} index Gives null for an event that locks no piece. */
+  shownLock(index) {
+    const event = this.events[index];
+    const { effects } = this.games[index + 1];
+    if (!isLock(event) || !effects) return null;
+    const { pose } = this.scene(event.seat, { t: event.t, count: index });
+    const hardRows = event.y - (pose ?? event).y;
+    return { ...effects, seat: event.seat, piece: event.piece, pose: event, hardRows };
+  }
+
   /**
    * A record has where each piece locked but not how it got there, so this is a likely way:
    * steered along the top, then left to gravity, or led through its tuck or spin.

@@ -160,13 +160,9 @@ export class Viewer {
    * @param {number} now
    */
   #showLock(index, now) {
-    const event = this.timeline.events[index];
-    const { effects } = this.timeline.games[index + 1];
-    if (!isLock(event) || !effects) return;
-    const { pose } = this.timeline.scene(event.seat, { t: event.t, count: index });
-    const hardRows = event.y - (pose ?? event).y;
-    const lock = { ...effects, piece: event.piece, pose: event, hardRows };
-    this.#boards[event.seat].showLock(lock, now);
+    const lock = this.timeline.shownLock(index);
+    if (!lock) return;
+    this.#boards[lock.seat].showLock(lock, now);
     this.#effectsUntil = now + EFFECTS_MS;
   }
 }

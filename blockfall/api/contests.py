@@ -1,0 +1,82 @@
+"""The API's arenas and sets."""
+
+from http import HTTPStatus
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+
+from blockfall.api import parameters
+from blockfall.api.answering import ApiError, endpoint, listing
+from blockfall.api.documents import game_json
+from blockfall.models import MatchSet, Tournament
+from blockfall.paging import page_of
+from blockfall.record.writing import JsonObject
+from blockfall.sets.scores import scoreboard
+from blockfall.tournaments.standings import Row, Standings
+
+_M = TypeVar("_M", bound=Model)
+
+
+@endpoint(parameters.Before)
+def tournaments(request: HttpRequest, limit: int, before: int | None) -> JsonObject:
+    rows = Tournament.objects.listed().select_related("organiser").order_by("-pk")
+    page = page_of(rows.filter(pk__lt=before) if before else rows, 1, limit)
+    results = [_tournament_json(request, each) for each in page.items]
+    return listing(request, results, before=page.items[-1].pk if page.has_next else None)
+
+
+@endpoint(parameters.Nothing)
+def tournament(request: HttpRequest, tournament_id: int) -> JsonObject:
+    found = _one(Tournament.objects.select_related("organiser"), tournament_id, "arena")
+    standings = Standings(found)
+    return _tournament_json(request, found) | {
+        "podium": [row.player.name for row in standings.podium] if found.finished_at else None,
+        "standings": [_row_json(row) for row in standings.rows],
+    }
+
+
+@endpoint(parameters.Nothing)
+def match_set(request: HttpRequest, set_id: int) -> JsonObject:
+    found = _one(MatchSet.objects.all(), set_id, "set")
+    board = scoreboard(found)
+    return {
+        "id": found.pk,
+        "url": request.build_absolute_uri(found.get_absolute_url()),
+        "first_to": found.first_to,
+        "created_at": found.created_at,
+        "ended_at": found.ended_at,
+        "players": [player.name for player in board.players],
+        "wins": board.wins,
+        "winner": board.winner,
+        "conceded_by": found.conceded_by,
+        "games": [game_json(request, game) for game in board.games],
+    }
+
+
+def _one(rows: QuerySet[_M], pk: int, kind: str) -> _M:
+    if (found := rows.filter(pk=pk).first()) is None:
+        raise ApiError(HTTPStatus.NOT_FOUND, f"No {kind} has this id.")
+    return found
+
+
+def _tournament_json(request: HttpRequest, tournament: Tournament) -> JsonObject:
+    facts = ["name", "state", "rated", "by_link", "repeats_weekly", "starts_at", "ends_at"]
+    return {
+        "id": tournament.pk,
+        "url": request.build_absolute_uri(tournament.get_absolute_url()),
+        "organiser": tournament.organiser.name if tournament.organiser else None,
+        **{name: getattr(tournament, name) for name in facts},
+    }
+
+
+def _row_json(row: Row) -> JsonObject:
+    return {
+        "place": row.place,
+        "name": row.player.name,
+        "status": row.status,
+        "points": row.points,
+        "wins": row.sheet.wins,
+        "opponents_points": row.sheet.opponents_points,
+        "games": [{"id": mark.match_id, "points": mark.points} for mark in row.sheet.marks],
+    }

@@ -1,0 +1,156 @@
+import secrets
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from blockfall import clock
+from blockfall.models.player import Player
+
+NAME_LENGTH = 60
+# Read off a wall and typed on a phone, so without the characters that look alike.
+_CODE_CHARACTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+_CODE_LENGTH = 7
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(_CODE_CHARACTERS) for _ in range(_CODE_LENGTH))
+
+
+class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def listed(self) -> Self:
+        """Those that anybody may join, unless they were cancelled."""
+        return self.filter(by_link=False, ends_at__gt=models.F("starts_at"))
+
+    def ahead(self) -> Self:
+        """Those that are on or yet to start, soonest first."""
+        return self.filter(finished_at=None, ends_at__gt=clock.now()).order_by("starts_at", "pk")
+
+    def past(self) -> Self:
+        return self.filter(ends_at__lte=clock.now())
+
+    def lock(self, pk: int) -> "Tournament":
+        """Before any player's lock."""
+        return self.select_for_update(no_key=True).get(pk=pk)
+
+
+class Tournament(models.Model):
+    """An arena. Its standings follow from the results of its matches."""
+
+    class State(models.TextChoices):
+        UPCOMING = "upcoming", pgettext_lazy("an arena", "upcoming")
+        RUNNING = "running", pgettext_lazy("an arena", "on now")
+        ENDING = "ending", pgettext_lazy("an arena", "last games")
+        FINISHED = "finished", pgettext_lazy("an arena", "finished")
+        CANCELLED = "cancelled", pgettext_lazy("an arena", "cancelled")
+
+    name = models.CharField(pgettext_lazy("of an arena", "name"), max_length=NAME_LENGTH)
+    # Null for one that the site's own code made.
+    organiser = models.ForeignKey(
+        Player, models.SET_NULL, "+", null=True, blank=True, verbose_name=_("organiser")
+    )
+    rated = models.BooleanField(_("rated"))
+    by_link = models.BooleanField(_("by link"), default=False)
+    code = models.CharField(max_length=16, unique=True, default=new_code, editable=False)
+
+    created_at = models.DateTimeField(_("made"), default=clock.now)
+    starts_at = models.DateTimeField(pgettext_lazy("of an arena", "start"))
+    # As planned. Extending it or ending it early changes only `ends_at`.
+    minutes = models.PositiveSmallIntegerField(_("length in minutes"))
+    ends_at = models.DateTimeField(pgettext_lazy("of an arena", "end"), db_index=True)
+    # When its last game was over.
+    finished_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    repeats_weekly = models.BooleanField(_("repeats weekly"), default=False)
+    # The next week's starts at the same hour of this zone, summer time or not.
+    time_zone = models.CharField(_("time zone"), max_length=64)
+
+    objects = TournamentQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("arena")
+        verbose_name_plural = _("arenas")
+        indexes = [
+            models.Index(
+                fields=["ends_at"],
+                condition=models.Q(finished_at=None),
+                name="blockfall_tournament_open",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("blockfall:tournament", args=[self.pk])
+
+    @property
+    def state(self) -> State:
+        now = clock.now()
+        if self.ends_at <= self.starts_at:
+            return self.State.CANCELLED
+        if self.finished_at:
+            return self.State.FINISHED
+        if now < self.starts_at:
+            return self.State.UPCOMING
+        return self.State.RUNNING if now < self.ends_at else self.State.ENDING
+
+    @property
+    def length(self) -> int:
+        """In minutes, as it has been extended or cut short."""
+        return max(round((self.ends_at - self.starts_at).total_seconds() / 60), 0)
+
+    @property
+    def is_ahead(self) -> bool:
+        """Whether it can still be joined and changed."""
+        return self.state in (self.State.UPCOMING, self.State.RUNNING)
+
+
+class Entrant(models.Model):
+    class Status(models.TextChoices):
+        ACTIVE = "active", pgettext_lazy("in an arena", "active")
+        PAUSED = "paused", pgettext_lazy("in an arena", "paused")
+        LEFT = "left", pgettext_lazy("in an arena", "left")
+        REMOVED = "removed", pgettext_lazy("in an arena", "removed")
+
+    tournament = models.ForeignKey(
+        Tournament, models.CASCADE, "entrants", db_index=False, verbose_name=_("arena")
+    )
+    player = models.ForeignKey(Player, models.CASCADE, "+", verbose_name=_("player"))
+    status = models.CharField(
+        pgettext_lazy("in an arena", "status"), max_length=8, choices=Status, default=Status.ACTIVE
+    )
+    # When they last joined or resumed.
+    active_since = models.DateTimeField(default=clock.now, editable=False)
+    # When a page of theirs was last ready for a game.
+    seen_at = models.DateTimeField(null=True, editable=False)
+    # 1 to 3, copied from the final standings for profiles. See `tournaments.podiums`.
+    podium = models.PositiveSmallIntegerField(_("podium place"), null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("arena player")
+        verbose_name_plural = _("arena players")
+        default_permissions = ["view"]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "player"], name="blockfall_one_entrant")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} ({self.tournament})"
+
+
+class TournamentPolicy(models.Model):
+    """One row at most, which staff edit. Without it, every member may make arenas."""
+
+    needs_permission = models.BooleanField(
+        _("Only those with the permission “Can add arena” may make arenas"), default=False
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("who may make arenas")
+        default_permissions = ["change"]
+
+    def __str__(self) -> str:
+        return str(_("Who may make arenas"))

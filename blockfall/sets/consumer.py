@@ -1,0 +1,44 @@
+from math import ceil
+
+from blockfall import clock
+from blockfall.live.database import FEEDS
+from blockfall.lobby import asking
+from blockfall.lobby.feeds import Feed, FeedConsumer
+from blockfall.protocol.feeds import Score
+from blockfall.sets import progress
+
+# A page says when its game has ended, so there is little to look for meanwhile.
+IN_PLAY_SECONDS = 5
+
+
+class SetFeed(Feed):
+    topic_of = staticmethod(progress.topic)
+
+    async def round(self, here: set[int], gone: set[int]) -> float:
+        score = await asking.run(FEEDS, {}, _tend, self.subject_id, here, gone)
+        if score is None:
+            self.close_pages()
+            return IN_PLAY_SECONDS
+        for page in self.pages:
+            page.tell("score", score)
+        return 1 if score.status in ("pause", "waiting") else IN_PLAY_SECONDS
+
+
+class SetConsumer(FeedConsumer):
+    """For the pages of a set's games. See docs/arenas.md."""
+
+    feed_class = SetFeed
+
+
+def _tend(set_id: int, here: set[int], gone: set[int]) -> Score | None:
+    if (board := progress.tend(set_id, here, gone)) is None:
+        return None
+    match_set, last, now = board.match_set, board.games[-1], clock.now()
+    status, due = "over" if match_set.ended_at else "playing", now
+    if last.ended_at and not match_set.ended_at:
+        status, due = "pause", last.ended_at + progress.PAUSE
+        if due <= now and (absent := progress.absent(board)):
+            left_at = min(progress.last_sign_of(board, seat) for seat in absent)
+            status, due = "waiting", left_at + progress.TIME_TO_RETURN
+    seconds = max(ceil((due - now).total_seconds()), 0)
+    return Score(board.wins, status, last.pk, board.winner, match_set.conceded_by, seconds)

@@ -1,0 +1,160 @@
+"""Takes a set from one game to the next. Safe to run late, twice or in parallel."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from django.db import transaction
+
+from blockfall import bus, clock
+from blockfall.matches import interventions, seats, uptime
+from blockfall.matches.eligibility import CannotMeetError, CannotPlayError
+from blockfall.matches.making import make_match
+from blockfall.matches.terms import Terms
+from blockfall.models import Block, Match, MatchSet, Player
+from blockfall.rules.events import SEATS, Reason, other
+from blockfall.sets.scores import Scoreboard, scoreboard
+
+PAUSE = timedelta(seconds=5)
+# Long enough for a reload, or a glance at another window.
+TIME_TO_RETURN = timedelta(seconds=25)
+# A page that is ready says so each second.
+_SEEN_LASTS = timedelta(seconds=3)
+
+
+def topic(set_id: int) -> str:
+    return f"set.{set_id}"
+
+
+def tend(set_id: int, here: Collection[int], gone: Collection[int]) -> Scoreboard | None:
+    """A process's round, given the players whose pages are ready and those who have just gone."""
+    match_set = MatchSet.objects.filter(pk=set_id).first()
+    if match_set is None:
+        return None
+    board = scoreboard(match_set)
+    if not match_set.ended_at and board.games[-1].is_finished:
+        _note_presence(board, here, gone)
+    if _end_if_due(board) or _begin_next_if_due(board):
+        return scoreboard(MatchSet.objects.get(pk=set_id))
+    return board
+
+
+def end_deserted() -> None:
+    """For the sets that no page follows any more."""
+    playing = Match.objects.unfinished().filter(started_at__isnull=False).exclude(match_set=None)
+    for match_set in MatchSet.objects.filter(ended_at=None).exclude(
+        pk__in=playing.values("match_set")
+    ):
+        _end_if_due(scoreboard(match_set))
+
+
+def concede(match_set: MatchSet, player: Player) -> bool:
+    """False if the player has no such set, or a game of it is being played."""
+    board = scoreboard(match_set)
+    if player not in board.players:
+        return False
+    last = board.games[-1]
+    if not last.is_finished and not interventions.call_off(last):
+        return False
+    return _end(board, board.players.index(player) if board.winner is None else None)
+
+
+def absent(board: Scoreboard) -> list[int]:
+    """The seats that the next game waits for. A bot plays whatever match it is given."""
+    now, seen = clock.now(), _seen_at(board.match_set)
+    return [
+        seat
+        for seat, at in enumerate(seen)
+        if board.players[seat].kind != Player.Kind.BOT and not (at and abs(now - at) < _SEEN_LASTS)
+    ]
+
+
+def last_sign_of(board: Scoreboard, seat: int) -> datetime:
+    """From when the seat's time to return runs. Time in which the site was down does not count."""
+    last = board.games[-1]
+    signs = [last.created_at, last.ended_at, last.seats.all()[seat].heard_at]
+    return uptime.up_since(max(filter(None, [*signs, _seen_at(board.match_set)[seat]])))
+
+
+def _seen_at(match_set: MatchSet) -> list[datetime | None]:
+    return [getattr(match_set, name) for name in MatchSet.SEEN_AT]
+
+
+def _note_presence(board: Scoreboard, here: Collection[int], gone: Collection[int]) -> None:
+    now, seen = clock.now(), {}
+    for name, player in zip(MatchSet.SEEN_AT, board.players, strict=True):
+        if player.pk in here or player.pk in gone:
+            seen[name] = now if player.pk in here else now - _SEEN_LASTS
+            setattr(board.match_set, name, seen[name])
+    if seen:
+        MatchSet.objects.filter(pk=board.match_set.pk).update(**seen)
+
+
+def _end_if_due(board: Scoreboard) -> bool:
+    last = board.games[-1]
+    if board.match_set.ended_at:
+        return False
+    if not last.is_finished:
+        # The first game was asked for, and is forfeited like any other.
+        if last.started_at or last.agreed:
+            return False
+        away = [seat.number for seat in last.seats.all() if not seats.holder(seat)]
+        leaver = _first_to_leave(board, away)
+        return leaver is not None and interventions.call_off(last) and _end(board, leaver)
+    if board.winner is not None or last.reason == Reason.ABANDONED:
+        return _end(board, None)
+    if last.reason == Reason.FORFEIT and last.winner is not None:
+        return _end(board, other(last.winner))
+    leaver = _first_to_leave(board, absent(board))
+    return leaver is not None and _end(board, leaver)
+
+
+def _first_to_leave(board: Scoreboard, away: Collection[int]) -> int | None:
+    signs = {seat: last_sign_of(board, seat) for seat in away}
+    overdue = [seat for seat, at in signs.items() if at + TIME_TO_RETURN <= clock.now()]
+    # Of two who left at once, the one who is behind.
+    return min(overdue, key=lambda seat: (signs[seat], board.wins[seat]), default=None)
+
+
+def _begin_next_if_due(board: Scoreboard) -> bool:
+    match_set, last = board.match_set, board.games[-1]
+    if match_set.ended_at or not last.ended_at or absent(board):
+        return False
+    if abs(clock.now() - last.ended_at) < PAUSE:
+        return False
+    terms = Terms(
+        rated=board.games[0].rated,
+        source=Match.Source.SET,
+        rematch_of_id=last.pk,
+        agreed=False,
+        first_to=match_set.first_to,
+        match_set_id=match_set.pk,
+    )
+    first, second = (board.players[seat] for seat in SEATS)
+    try:
+        with transaction.atomic():
+            if _lock_if_current(board):
+                make_match(first, second, terms)
+    except CannotPlayError as error:
+        leaver = error.player
+        if isinstance(error, CannotMeetError):
+            block = Block.objects.between(first, second).first()
+            leaver = block.player if block else leaver
+        _end(board, board.players.index(leaver))
+    return True
+
+
+@transaction.atomic
+def _end(board: Scoreboard, conceded_by: int | None) -> bool:
+    if not _lock_if_current(board):
+        return False
+    MatchSet.objects.filter(pk=board.match_set.pk).update(
+        ended_at=clock.now(), conceded_by=conceded_by
+    )
+    return True
+
+
+def _lock_if_current(board: Scoreboard) -> bool:
+    """False if another process has ended the set, or made its next game, since it was read."""
+    locked = MatchSet.objects.select_for_update(no_key=True).get(pk=board.match_set.pk)
+    bus.publish_on_commit(topic(locked.pk), {"kind": "changed"})
+    return not locked.ended_at and locked.matches.count() == len(board.games)

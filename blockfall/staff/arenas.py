@@ -1,0 +1,34 @@
+"""An organiser's acts, for staff: on any arena, and each with an audit entry."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db import transaction
+
+from blockfall.models import Entrant, Tournament
+from blockfall.models.audit_entry import Action
+from blockfall.staff.moderation import Decision, RefusedError
+from blockfall.tournaments import organising
+from blockfall.tournaments.changes import TournamentError
+
+
+def _audited(action: Action, perform: Callable[..., None]) -> Callable[..., None]:
+    @transaction.atomic
+    def act(subject: Tournament | Entrant, decision: Decision, **terms: Any) -> None:
+        try:
+            perform(subject, **terms)
+        except TournamentError as error:
+            raise RefusedError(str(error)) from None
+        if isinstance(subject, Entrant):
+            decision.record(action, tournament=subject.tournament, player=subject.player)
+        else:
+            decision.record(action, tournament=subject)
+
+    return act
+
+
+edit = _audited(Action.EDIT_ARENA, organising.edit)
+extend = _audited(Action.EXTEND_ARENA, organising.extend)
+end = _audited(Action.END_ARENA, organising.end)
+remove = _audited(Action.REMOVE, organising.remove)
+readmit = _audited(Action.READMIT, organising.readmit)

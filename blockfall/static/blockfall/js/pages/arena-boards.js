@@ -1,0 +1,51 @@
+/** Keeps an arena's clock and its `data-board` parts up to date, on its page or its big screen. */
+
+import { clockTime } from "../view/clock-time.js";
+import { part, setText } from "../view/elements.js";
+import { showLocalTimes } from "../view/local-time.js";
+import { showState } from "../view/states.js";
+
+const HOUR_MS = 3_600_000;
+const TICK_MS = 250;
+
+/**
+ * @param {number} ms
+ * @param {string} inDays With `{days}` and `{hours}`.
+ */
+function timeLeft(ms, inDays) {
+  const rounded = Math.ceil(Math.max(ms, 0) / 1000) * 1000;
+  const hours = Math.floor(rounded / HOUR_MS);
+  if (hours >= 24) {
+    return inDays
+      .replace("{days}", `${Math.floor(hours / 24)}`)
+      .replace("{hours}", `${hours % 24}`);
+  }
+  const rest = clockTime(rounded % HOUR_MS);
+  return hours ? `${hours}:${rest.padStart(5, "0")}` : rest;
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {import("../net/feed.js").Feed} feed
+ */
+export function followArena(root, feed) {
+  const timer = part(root, "time-left");
+  /** @type {number | null} */
+  let due = null;
+  const tick = () => due && setText(timer, timeLeft(due - feed.now, timer.dataset.days ?? ""));
+  setInterval(tick, TICK_MS);
+  feed.on("arena", ({ state, starts_at, ends_at }) => {
+    due = state === "upcoming" ? starts_at : ends_at;
+    showState(part(root, "clock"), state);
+    tick();
+  });
+  feed.on("board", ({ part: name, html }) => {
+    const board = root.querySelector(`[data-board="${name}"]`);
+    if (!board) return;
+    const focused = board.querySelector("a:focus")?.getAttribute("href");
+    board.innerHTML = html; // Rendered and escaped by the server's templates.
+    showLocalTimes(board);
+    const links = [...board.querySelectorAll("a")];
+    links.find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
+  });
+}

@@ -1,0 +1,30 @@
+/** A member's own part in an arena, on its page or at the end of one of its games. */
+
+import { Feed } from "../net/feed.js";
+import { part, readWords, setShown, setText } from "../view/elements.js";
+import { showState } from "../view/states.js";
+import { keepAwake } from "../view/wake-lock.js";
+import { callBack, gameUrl, whenFree } from "./next-game.js";
+
+const root = part(document, "entry");
+const words = readWords(/** @type {HTMLTemplateElement} */ (part(root, "entry-words")).content);
+export const feed = new Feed(root.dataset.socket ?? "");
+let shownStatus = "";
+
+feed.on("you", ({ status, place, points, is_doubled, match, called }) => {
+  const url = gameUrl(root, match);
+  if (called && url !== location.pathname) return location.assign(url);
+  showState(root, status);
+  const run = is_doubled && status !== "over" ? ` · ${words("doubled")}` : "";
+  const hasPlace = place !== null && status !== "early";
+  setText(part(root, "own-place"), hasPlace ? words("place", { place, points }) + run : "");
+  keepAwake("arena", status === "early" || status === "active");
+  if (status === "active" && shownStatus !== status) callBack(words("call-back"));
+  shownStatus = status;
+});
+feed.on("status", ({ status }) => setShown(part(root, "entry-offline"), status === "reconnecting"));
+
+whenFree(() => {
+  feed.beReady();
+  feed.connect();
+});

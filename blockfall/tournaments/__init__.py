@@ -1,0 +1,9 @@
+"""Arenas: everybody plays as many games as fit in the time.
+
+organising  makes and changes one
+entering    joins, pauses and leaves
+standings   reads its results, which `scoring` adds up
+running     one round: who is free, `pairing`, and the end
+podiums     the final places, as profiles show them
+consumer    the socket of its pages, whose rounds keep it going
+"""

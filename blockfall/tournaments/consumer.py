@@ -1,0 +1,126 @@
+import time
+from collections.abc import Collection
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
+
+from blockfall import clock
+from blockfall.live import load
+from blockfall.live.database import FEEDS
+from blockfall.lobby.feeds import Feed, FeedConsumer
+from blockfall.lobby.rounds import Edition
+from blockfall.matches.gate import with_answers
+from blockfall.paging import page_number
+from blockfall.protocol.feeds import Arena, Featured, You
+from blockfall.tournaments import boards, changes, running
+from blockfall.tournaments.standings import Standings
+
+# Far from its start and after its end, only a lost notice is left to look for.
+IDLE_SECONDS = 10
+_SOON_MS = 30_000
+# The standings go to this many pages a second at most.
+BOARDS_A_SECOND = 100
+
+
+class View(NamedTuple):
+    """All that a page's parts depend on, besides the standings."""
+
+    edition: Edition
+    parts: tuple[str, ...]
+    page: int
+
+
+class ArenaFeed(Feed):
+    topic_of = staticmethod(changes.topic)
+
+    def __init__(self, subject_id: int) -> None:
+        super().__init__(subject_id)
+        self._last_run: datetime | None = None
+        self._boards: dict[View, dict[str, str]] = {}
+        self._fingerprint: object = None
+        self._rendered_at = 0.0
+
+    async def round(self, here: set[int], gone: set[int]) -> float:
+        tend = partial(
+            running.tend, self.subject_id, here, gone, load.is_strained(), self._last_run
+        )
+        found = await FEEDS.run(with_answers, self.gate.take_answers(), tend)
+        self._last_run = clock.now()
+        if found is None:
+            self.close_pages()
+            return IDLE_SECONDS
+        self.gate.ask(found.unasked)
+        arena = _describe(found.standings)
+        news = arena.encode()
+        for page in self.pages:
+            page.tell("arena", news)
+            page.tell("you", _describe_player(found, page.player.pk if page.player else 0))
+        is_behind = await self._show_boards(found.standings)
+        is_over = found.standings.tournament.finished_at
+        is_idle = is_over or arena.starts_at - clock.now_ms() > _SOON_MS
+        return IDLE_SECONDS if is_idle and not is_behind else 1
+
+    async def _show_boards(self, standings: Standings) -> bool:
+        """True if they have changed, and it is too soon to send them again."""
+        views = {page: view for page in self.pages if (view := _view_of(page)).parts}
+        fingerprint, now = boards.fingerprint(standings), time.monotonic()
+        is_rested = now - self._rendered_at >= len(views) / BOARDS_A_SECOND
+        if fingerprint != self._fingerprint and is_rested:
+            self._boards, self._fingerprint, self._rendered_at = {}, fingerprint, now
+        if missing := set(views.values()) - self._boards.keys():
+            self._boards |= await FEEDS.run(_render, standings, missing)
+        self._boards = {view: self._boards[view] for view in views.values()}
+        for page, view in views.items():
+            for part, message in self._boards[view].items():
+                page.tell(part, message)
+        return fingerprint != self._fingerprint
+
+
+class ArenaConsumer(FeedConsumer):
+    """For an arena's page, its big screen and the end screens of its games. See docs/arenas.md."""
+
+    feed_class = ArenaFeed
+
+
+def _view_of(page: FeedConsumer) -> View:
+    parts = boards.PARTS.get(page.parameters.get("view", ""), ())
+    return View(page.edition, parts, page_number(page.parameters.get("page")))
+
+
+def _render(standings: Standings, views: Collection[View]) -> dict[View, dict[str, str]]:
+    rendered = {}
+    for view in views:
+        context = boards.context_of(standings, view.page)
+        rendered[view] = {
+            part: view.edition.board(part, boards.template_of(part), context) for part in view.parts
+        }
+    return rendered
+
+
+def _describe(standings: Standings) -> Arena:
+    tournament = standings.tournament
+    started = (pair for pair in standings.live_pairs if pair[0].started_at)
+    featured = None
+    if leading := next(started, None):
+        game, *rows = leading
+        by_seat = sorted(rows, key=lambda row: row.games[-1].seat)
+        featured = Featured(game.match_id, [row.player.name for row in by_seat])
+    starts_at, ends_at = clock.to_ms(tournament.starts_at), clock.to_ms(tournament.ends_at)
+    return Arena(tournament.state, starts_at, ends_at, featured)
+
+
+def _describe_player(found: running.Round, player_id: int) -> You:
+    row = found.standings.by_player.get(player_id)
+    call = found.calls.get(player_id)
+    status = boards.situation(found.standings, player_id, is_engaged=call is not None)
+    if row is None:
+        return You(status)
+    game = row.live_game
+    return You(
+        status=status,
+        place=row.place,
+        points=row.points,
+        is_doubled=row.sheet.is_doubled,
+        match=game.match_id if game else None,
+        called=bool(game and call and call.is_ringing),
+    )

@@ -1,0 +1,57 @@
+"""What a member does about their own place in an arena."""
+
+from django.utils.translation import gettext as _
+
+from blockfall import clock, metrics
+from blockfall.conf import config
+from blockfall.matches import eligibility
+from blockfall.matches.terms import Terms
+from blockfall.models import Entrant, Match, Player, Tournament
+from blockfall.tournaments.changes import TournamentError, changing
+
+
+def terms_of(tournament: Tournament) -> Terms:
+    """Nobody has asked for one particular game, so none costs rating until both press Ready."""
+    return Terms(
+        rated=tournament.rated, source=Match.Source.ARENA, agreed=False, tournament_id=tournament.pk
+    )
+
+
+def join(tournament: Tournament, player: Player) -> None:
+    """Also after a pause. Raises `TournamentError`, or `CannotPlayError` about the account."""
+    if player.is_cheat or not player.is_member:
+        raise TournamentError(_("This account cannot play in arenas."))
+    eligibility.check_account(player, terms_of(tournament))
+    with changing(tournament) as locked:
+        entrant = locked.entrants.filter(player=player).first()
+        if entrant is None:
+            _check_has_room(locked)
+            entrant = Entrant(tournament=locked, player=player)
+        if entrant.status == Entrant.Status.REMOVED:
+            raise TournamentError(_("You were removed from this arena."))
+        entrant.status, entrant.active_since = Entrant.Status.ACTIVE, clock.now()
+        entrant.save()
+        player.publish()
+
+
+def pause(tournament: Tournament, player: Player) -> None:
+    with changing(tournament) as locked:
+        own = locked.entrants.filter(player=player, status=Entrant.Status.ACTIVE)
+        own.update(status=Entrant.Status.PAUSED)
+
+
+def leave(tournament: Tournament, player: Player) -> None:
+    """Whoever has played keeps their place in the standings."""
+    with changing(tournament) as locked:
+        own = locked.entrants.filter(player=player).exclude(status=Entrant.Status.REMOVED)
+        if player.seats.filter(match__tournament=locked).exists():
+            own.update(status=Entrant.Status.LEFT)
+        else:
+            own.delete()
+
+
+def _check_has_room(tournament: Tournament) -> None:
+    most = config().PLAYERS_AN_ARENA
+    if tournament.entrants.exclude(status=Entrant.Status.REMOVED).count() >= most:
+        metrics.LIMITS_HIT.labels("PLAYERS_AN_ARENA").inc()
+        raise TournamentError(_("This arena is full: it has room for %d players.") % most)

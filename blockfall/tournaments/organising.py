@@ -1,0 +1,152 @@
+"""Makes and changes arenas, for their organisers, staff and the site's own code."""
+
+import unicodedata
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from blockfall import clock, metrics
+from blockfall.conf import config
+from blockfall.matches import eligibility
+from blockfall.matches.terms import Terms
+from blockfall.models import Entrant, Player, Tournament, TournamentPolicy
+from blockfall.models.tournament import NAME_LENGTH
+from blockfall.tournaments.changes import TournamentError, changing
+
+DEFAULT_MINUTES = 30
+MOST_MINUTES = 360
+MOST_DAYS_AHEAD = 366
+MOST_A_DAY = 20
+# A form is sent some time after its start was chosen.
+_LATENESS = timedelta(minutes=1)
+
+
+def check_name(name: str) -> None:
+    is_plain = all(unicodedata.category(each) not in ("Cc", "Cs") for each in name)
+    if not name.strip() or len(name) > NAME_LENGTH or not is_plain:
+        raise TournamentError(_("A name is one line of 1 to %d characters.") % NAME_LENGTH)
+
+
+def check_start(starts_at: datetime) -> None:
+    if timezone.is_naive(starts_at):
+        raise TournamentError(_("The start needs a time zone."))
+    if starts_at < clock.now() - _LATENESS:
+        raise TournamentError(_("That time has passed."))
+    if starts_at > clock.now() + timedelta(days=MOST_DAYS_AHEAD):
+        raise TournamentError(_("An arena starts within %d days.") % MOST_DAYS_AHEAD)
+
+
+def check_length(minutes: float) -> None:
+    if not 1 <= minutes <= MOST_MINUTES:
+        raise TournamentError(_("An arena lasts 1 to %d minutes.") % MOST_MINUTES)
+
+
+def check_may_organise(player: Player) -> None:
+    user: Any = player.user
+    if reason := eligibility.why_barred(player, Terms(rated=False)):
+        raise TournamentError(reason)
+    if user.has_perm("blockfall.add_tournament"):
+        return
+    most = config().ARENAS_A_MEMBER
+    if not most or player.is_cheat or TournamentPolicy.objects.filter(needs_permission=True):
+        raise TournamentError(_("On this site, staff choose who may make arenas."))
+    own = Tournament.objects.filter(organiser=player)
+    if own.ahead().count() >= most:
+        metrics.LIMITS_HIT.labels("ARENAS_A_MEMBER").inc()
+        raise TournamentError(_("You have as many arenas ahead as a member may (%d).") % most)
+    if own.filter(created_at__gt=clock.now() - timedelta(days=1)).count() >= MOST_A_DAY:
+        raise TournamentError(_("You have made %d arenas today. Try tomorrow.") % MOST_A_DAY)
+
+
+@transaction.atomic
+def create(
+    name: str,
+    starts_at: datetime,
+    minutes: int = DEFAULT_MINUTES,
+    *,
+    rated: bool = True,
+    by_link: bool = False,
+    repeats_weekly: bool = False,
+    organiser: Player | None = None,
+    time_zone: str = "",
+) -> Tournament:
+    check_name(name)
+    check_start(starts_at)
+    check_length(minutes)
+    starts_at = max(starts_at, clock.now())
+    if organiser:
+        organiser.publish()
+    return Tournament.objects.create(
+        name=name.strip(),
+        starts_at=starts_at,
+        minutes=minutes,
+        ends_at=starts_at + timedelta(minutes=minutes),
+        rated=rated,
+        by_link=by_link,
+        repeats_weekly=repeats_weekly,
+        organiser=organiser,
+        time_zone=time_zone or timezone.get_default_timezone_name(),
+    )
+
+
+def edit(tournament: Tournament, **changes: Any) -> None:
+    """Takes the arguments of `create`. Once it has started, its times and its rating stay."""
+    with changing(tournament) as locked:
+        changes = {key: value for key, value in changes.items() if value != getattr(locked, key)}
+        is_running = locked.state == Tournament.State.RUNNING
+        if is_running and changes.keys() & {"starts_at", "minutes", "rated"}:
+            raise TournamentError(_("It has started, so its start, length and rating stay."))
+        for key, value in changes.items():
+            setattr(locked, key, value)
+        check_name(locked.name)
+        if changes.keys() & {"starts_at", "minutes"}:
+            check_start(locked.starts_at)
+            check_length(locked.minutes)
+            locked.ends_at = locked.starts_at + timedelta(minutes=locked.minutes)
+        locked.save()
+
+
+def extend(tournament: Tournament, minutes: int) -> None:
+    with changing(tournament) as locked:
+        locked.ends_at += timedelta(minutes=minutes)
+        check_length((locked.ends_at - locked.starts_at) / timedelta(minutes=1))
+        locked.save(update_fields=["ends_at"])
+
+
+def end(tournament: Tournament) -> None:
+    """Games that are on are played out. Before the start, this cancels it."""
+    with changing(tournament) as locked:
+        locked.ends_at = clock.now()
+        locked.save(update_fields=["ends_at"])
+
+
+def remove(entrant: Entrant) -> None:
+    """They leave the standings, and cannot join again. Their opponents keep their points."""
+    with changing(entrant.tournament):
+        found = Entrant.objects.filter(pk=entrant.pk).exclude(status=Entrant.Status.REMOVED)
+        if not found.update(status=Entrant.Status.REMOVED):
+            raise TournamentError(_("That player is not in this arena."))
+
+
+def readmit(entrant: Entrant) -> None:
+    with changing(entrant.tournament):
+        found = Entrant.objects.filter(pk=entrant.pk, status=Entrant.Status.REMOVED)
+        if not found.update(status=Entrant.Status.PAUSED):
+            raise TournamentError(_("That player has not been removed."))
+
+
+def repeat(tournament: Tournament) -> Tournament:
+    """The next week's, or the first that is still ahead if the site was down for longer."""
+    # Added to a local time, a week keeps the hour through a change to summer time.
+    starts_at = tournament.starts_at.astimezone(ZoneInfo(tournament.time_zone)) + timedelta(weeks=1)
+    while starts_at <= clock.now():
+        starts_at += timedelta(weeks=1)
+    kept = ["name", "organiser_id", "rated", "by_link", "minutes", "time_zone", "repeats_weekly"]
+    ends_at = clock.from_ms(clock.to_ms(starts_at)) + timedelta(minutes=tournament.minutes)
+    return Tournament.objects.create(
+        starts_at=starts_at, ends_at=ends_at, **{name: getattr(tournament, name) for name in kept}
+    )

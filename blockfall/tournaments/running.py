@@ -1,0 +1,146 @@
+"""One round of an arena. Any number of processes may run it at once."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+
+from blockfall import clock
+from blockfall.lobby import pacing
+from blockfall.matches import calls, interventions, sweeping, uptime
+from blockfall.matches.eligibility import CannotMeetError, CannotPlayError
+from blockfall.matches.gate import Question, UnaskedError
+from blockfall.matches.making import current_match, make_match
+from blockfall.models import Block, Entrant, Match, Tournament
+from blockfall.tournaments import entering, pairing, podiums
+from blockfall.tournaments.changes import announce
+from blockfall.tournaments.standings import Row, Standings
+
+REST = timedelta(seconds=pairing.REST_SECONDS)
+# A page that is ready for a game says so each second.
+SEEN_LASTS = timedelta(seconds=3)
+# For a page to get from a game's end into the queue.
+TIME_TO_RETURN = timedelta(seconds=8)
+# For a page to get from the queue into its game. One that does not had lost its connection.
+TIME_TO_ARRIVE = timedelta(seconds=20)
+
+
+class Round(NamedTuple):
+    standings: Standings
+    calls: dict[int, calls.Call]
+    # For each pair that waits for the site's gate, what is to be asked.
+    unasked: list[tuple[Question, ...]]
+
+
+def tend(
+    tournament_id: int,
+    here: Collection[int] = (),
+    gone: Collection[int] = (),
+    is_strained: bool = False,
+    last_run: datetime | None = None,
+) -> Round | None:
+    """Given the players whose pages are ready for a game, and those who have just gone."""
+    tournament = Tournament.objects.filter(pk=tournament_id).first()
+    if tournament is None:
+        return None
+    if tournament.state == Tournament.State.UPCOMING or tournament.finished_at:
+        return Round(Standings(tournament), {}, [])
+    _note_presence(tournament, here, gone)
+    _call_off_unattended(tournament)
+    # Celery does this too, but not while Redis is down.
+    sweeping.advance_deserted(tournament.matches.all(), last_run)
+    if not tournament.is_ahead:
+        podiums.finish_if_due(tournament.pk)
+        tournament.refresh_from_db()
+    found = Round(Standings(tournament), calls.by_player(), [])
+    if tournament.is_ahead and _pair_all(found, is_strained):
+        return Round(Standings(tournament), calls.by_player(), found.unasked)
+    return found
+
+
+def pool_of(standings: Standings, engaged: Collection[int]) -> pairing.Pool:
+    now, starts_at = clock.now(), standings.tournament.starts_at
+    active = [row for row in standings.rows if _will_play(row)]
+    # Ratings tell apart those who are level, as all are at the start.
+    active.sort(key=lambda row: (-row.points, -row.player.rating))
+    waiting, playing, resting = [], [], []
+    for place, row in enumerate(active):
+        seen_at, player_id = row.entrant.seen_at, row.entrant.player_id
+        ended_at = row.games[-1].ended_at if row.games else None
+        is_here = seen_at and abs(now - seen_at) < SEEN_LASTS and player_id not in engaged
+        if row.live_game:
+            playing.append(player_id)
+        elif ended_at and abs(now - ended_at) < (REST if is_here else TIME_TO_RETURN):
+            resting.append(player_id)
+        elif is_here:
+            waiting.append(_waiter(row, place, max(starts_at, row.entrant.active_since)))
+    apart = Block.objects.kept_apart([each.id for each in waiting]) if waiting[1:] else ()
+    return pairing.Pool(waiting, playing, resting, apart)
+
+
+def _will_play(row: Row) -> bool:
+    return row.entrant.status == Entrant.Status.ACTIVE and row.status != "no_show"
+
+
+def _waiter(row: Row, place: int, active_since: datetime) -> pairing.Waiter:
+    free_at, waited = active_since, timedelta()
+    for game in row.games:
+        if game.ended_at and game.ended_at > active_since:
+            waited += max(game.created_at - free_at, timedelta())
+            free_at = game.ended_at
+    seconds = max((clock.now() - free_at).total_seconds(), 0)
+    last_opponent_id = row.games[-1].opponent_id if row.games else None
+    return pairing.Waiter(row.player.pk, place, seconds, waited.total_seconds(), last_opponent_id)
+
+
+def _note_presence(tournament: Tournament, here: Collection[int], gone: Collection[int]) -> None:
+    for player_ids, seen_at in ((gone, None), (here, clock.now())):
+        if player_ids:
+            with transaction.atomic():
+                # A row that is being changed is left for the next round, so none can deadlock.
+                own = tournament.entrants.filter(player__in=player_ids)
+                free = own.select_for_update(skip_locked=True).values("pk")
+                Entrant.objects.filter(pk__in=free).update(seen_at=seen_at)
+
+
+def _call_off_unattended(tournament: Tournament) -> None:
+    """So that nobody forfeits a game that they never heard of, or waits a minute for one."""
+    due = clock.now() - TIME_TO_ARRIVE
+    unstarted = tournament.matches.unfinished().filter(started_at=None, created_at__lte=due)
+    for match in unstarted.filter(seats__heard_at=None, seats__leased_until=None).distinct():
+        if uptime.up_since(match.created_at) <= due:
+            interventions.call_off(match)
+
+
+def _pair_all(found: Round, is_strained: bool) -> bool:
+    """Whether anything has changed."""
+    pairs = pairing.choose_pairs(pool_of(found.standings, found.calls))
+    room = pacing.room_for_matches(found.calls.values(), is_strained=is_strained)
+    for pair in pairs[:room]:
+        try:
+            _seat(
+                found.standings.tournament, *(found.standings.by_player[each.id] for each in pair)
+            )
+        except UnaskedError as error:
+            found.unasked.append(tuple(error.questions))
+    return len(pairs[:room]) > len(found.unasked)
+
+
+@transaction.atomic
+def _seat(tournament: Tournament, first: Row, second: Row) -> Match | None:
+    """Unless something has changed since the standings were read."""
+    locked, now = Tournament.objects.lock(tournament.pk), clock.now()
+    both = Entrant.objects.filter(pk__in=[first.entrant.pk, second.entrant.pk])
+    ready = both.filter(status=Entrant.Status.ACTIVE, seen_at__gt=now - SEEN_LASTS)
+    if locked.state != Tournament.State.RUNNING or ready.count() < 2:
+        return None
+    announce(locked.pk)
+    try:
+        return make_match(first.player, second.player, entering.terms_of(locked))
+    except CannotMeetError:
+        return None
+    except CannotPlayError as error:
+        if current_match(error.player) is None:  # Joining again tells them why.
+            both.filter(player=error.player).update(status=Entrant.Status.PAUSED)
+        return None

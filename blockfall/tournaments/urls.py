@@ -1,0 +1,33 @@
+from django.urls import path, re_path
+
+from blockfall.live.views import probe
+from blockfall.tournaments import downloads, organiser_views, views
+
+_ONE = "tournaments/<int:tournament_id>/"
+_PLAYER = _ONE + "players/<int:player_id>/"
+
+urlpatterns = [
+    path("tournaments/", views.index, name="tournaments"),
+    path("tournaments/new/", organiser_views.create, name="new_tournament"),
+    path("tournaments/calendar.ics", downloads.calendar, name="tournaments_calendar"),
+    re_path(r"^t/(?P<code>[A-Za-z0-9]{7})/$", views.by_code, name="tournament_by_code"),
+    path(_ONE, views.tournament, name="tournament"),
+    path(_ONE + "screen/", views.screen, name="tournament_screen"),
+    path(_ONE + "edit/", organiser_views.edit, name="edit_tournament"),
+    path(_ONE + "calendar.ics", downloads.calendar, name="tournament_calendar"),
+    path(_ONE + "standings.csv", downloads.standings, name="tournament_csv"),
+    path(_PLAYER, views.games, name="tournament_player"),
+    *(
+        path(f"{_ONE}{action}/", views.enter, {"action": action}, name=f"{action}_tournament")
+        for action in ("join", "pause", "leave")
+    ),
+    *(
+        path(f"{_ONE}{action}/", organiser_views.act, {"action": action}, f"{action}_tournament")
+        for action in ("extend", "end")
+    ),
+    *(
+        path(f"{_PLAYER}{action}/", organiser_views.act, {"action": action}, f"{action}_entrant")
+        for action in ("remove", "readmit")
+    ),
+    path("ws/tournaments/<int:subject_id>/", probe),
+]

@@ -1,0 +1,177 @@
+import pytest
+
+from blockfall import tasks
+from blockfall.lobby import blocks, invites, no_shows, offers, rematches
+from blockfall.matches import interventions, seats, uptime
+from blockfall.matches.making import current_match
+from blockfall.models import Match, MatchSet, Offer, Player, RatingChange, SentChallenge
+from blockfall.protocol import lobby as messages
+from blockfall.protocol.requests import MalformedError
+from blockfall.sets import progress, scores
+from blockfall.staff import moderation
+from tests.lobby.scenes import player_with, refused
+from tests.staff.ladder import BECAUSE
+from tests.support.clock import shared_clock
+from tests.support.matches import new_match, new_player, players_of, start, valid_record
+from tests.tournaments.scenes import lose, miss
+
+
+@pytest.fixture(autouse=True)
+def _stopped(db, clock):
+    clock.freeze()
+
+
+def open_set(first_to=2, second=None, rated=True):
+    ann, ben = new_player(), second or new_player()
+    offers.challenge(ann, "page", ben.name, rated=rated, first_to=first_to)
+    return offers.accept(ben, ann.offer.pk).match_set, ann, ben
+
+
+def tend(match_set, here, after_seconds=0):
+    shared_clock().advance(after_seconds * 1000)
+    return progress.tend(match_set.pk, {player.pk for player in here}, ())
+
+
+def play(match_set, *losers):
+    players = scores.scoreboard(match_set).players
+    for loser in losers:
+        lose(loser)
+        board = tend(match_set, players, 5)
+    return board
+
+
+def test_each_game_is_a_match_of_its_own_and_only_the_challenge_is_counted(client):
+    match_set, ann, ben = open_set(first_to=3)
+    lose(ben)
+    assert len(tend(match_set, [ann, ben], 4).games) == 1
+    assert len(tend(match_set, [ann, ben], 1).games) == 2
+    board = play(match_set, ann, ben, ben)
+    assert (board.wins, board.winning_player, current_match(ann)) == ([3, 1], ann, None)
+    assert len({valid_record(game)["seed"] for game in board.games}) == 4
+    assert (RatingChange.objects.count(), SentChallenge.objects.count()) == (8, 1)
+
+    found = client.get(f"/api/sets/{match_set.pk}/").json()
+    assert (found["wins"], found["winner"], found["players"]) == ([3, 1], 0, [ann.name, ben.name])
+    assert [game["set"] for game in found["games"]] == [match_set.pk] * 4
+    assert "wins the set." in client.get(match_set.get_absolute_url()).text
+    client.force_login(ben.user)
+    profile = client.get(ann.get_absolute_url()).text
+    assert "Sets: you won 0 and lost 1." in profile
+    assert "1 won, 0 lost." in profile
+
+
+def test_leaving_between_games_concedes_the_set_and_forfeits_no_game():
+    match_set, ann, ben = open_set()
+    lose(ann)
+    assert not tend(match_set, [ann], 24).match_set.ended_at
+    board = tend(match_set, [ann], 1)
+    assert (board.wins, board.winning_player, board.conceding_player) == ([0, 1], ann, ben)
+    assert Match.objects.count() == 1
+    assert scores.head_to_head(ben, [ann.pk]) == {ann.pk: (0, 1)}
+
+
+def test_so_does_leaving_the_next_games_ready_screen():
+    match_set, ann, ben = open_set()
+    second = play(match_set, ann).games[-1]
+    shared_clock().advance(25_000)
+    seats.take(second.pk, 0, "page")
+    board = tend(match_set, [])
+    assert (board.conceding_player, board.games[-1].reason) == (ben, "void")
+    assert RatingChange.objects.count() == 2
+
+
+def test_never_pressing_ready_for_a_later_game_concedes_and_costs_no_rating():
+    match_set, ann, ben = open_set(first_to=3)
+    play(match_set, ann)
+    miss(ben)
+    assert tend(match_set, [ann, ben], 5).conceding_player == ben
+    assert RatingChange.objects.count() == 2
+    assert no_shows.wait_for(ben) is None
+
+
+def test_an_outage_concedes_nothing():
+    match_set, ann, ben = open_set()
+    tend(match_set, [], 1)
+    lose(ann)
+    shared_clock().advance(300_000, outage=True)
+    progress.end_deserted()
+    uptime.beat()
+    assert not tend(match_set, [ann], 20).match_set.ended_at
+    assert len(tend(match_set, [ann, ben]).games) == 2
+
+
+def test_a_set_that_both_have_left_is_ended_by_the_sweep():
+    match_set, ann, _ = open_set()
+    lose(ann)
+    shared_clock().advance(25_000)
+    tasks.sweep()
+    assert scores.scoreboard(MatchSet.objects.get(pk=match_set.pk)).conceding_player == ann
+
+
+@pytest.mark.parametrize("way", ["block", "another game", "button"])
+def test_other_ways_of_leaving(way, client):
+    match_set, ann, ben = open_set()
+    lose(ann)
+    if way == "block":
+        blocks.block(ben, ann)
+    elif way == "another game":
+        new_match(ben)
+    else:
+        for player in (new_player(), ben):
+            client.force_login(player.user)
+            client.post(f"/sets/{match_set.pk}/concede/")
+    assert tend(match_set, [ann, ben], 5).conceding_player == ben
+    assert match_set.matches.count() == 1
+
+
+def test_a_game_that_is_on_cannot_be_called_off_by_conceding():
+    match_set, ann, _ = open_set()
+    start(current_match(ann))
+    assert not progress.concede(match_set, ann)
+    assert current_match(ann)
+
+
+def test_void_and_annulled_games_count_for_nobody():
+    match_set, ann, ben = open_set(rated=False)
+    interventions.void(current_match(ann))
+    tend(match_set, [ann, ben], 5)
+    board = play(match_set, ben, ben)
+    assert (len(board.games), board.winning_player) == (3, ann)
+    moderation.annul(board.games[-1], BECAUSE)
+    board = tend(match_set, [ann, ben], 5)
+    assert (len(board.games), board.wins, board.winner) == (3, [1, 0], None)
+    assert scores.head_to_head(ann, [ben.pk]) == {}
+    moderation.restore(board.games[-1], BECAUSE)
+    assert scores.head_to_head(ann, [ben.pk]) == {ben.pk: (1, 0)}
+
+
+def test_a_rematch_waits_for_the_end_and_is_another_set():
+    match_set, ann, ben = open_set()
+    first = lose(ben)
+    with refused("gone"):
+        rematches.offer_rematch(ann, "page", first.pk)
+    tend(match_set, [ann, ben], 5)
+    last = play(match_set, ben).games[-1]
+    rematches.offer_rematch(ann, "page", last.pk)
+    again = rematches.offer_rematch(ben, "page", last.pk).match_set
+    assert (again != match_set, again.first_to) == (True, 2)
+
+
+def test_a_bot_needs_to_know_nothing_of_sets():
+    match_set, ann, bot = open_set(second=player_with(kind=Player.Kind.BOT), rated=False)
+    lose(ann)
+    tend(match_set, [ann], 5)
+    assert players_of(current_match(bot)) == [ann, bot]
+
+
+def test_an_invitation_carries_its_length_and_other_lengths_do_not_cross():
+    ann, ben = new_player(), new_player()
+    invites.invite(ann, "page", rated=False, first_to=5)
+    code = ann.offer.code
+    assert invites.read(code.replace("s5", "s7")) is None
+    offers.challenge(ann, "page", ben.name, rated=False)
+    assert invites.join(ben, "page", code) is None
+    assert Offer.objects.get(player=ben).first_to == 5
+    assert offers.challenge(ann, "page", ben.name, rated=False, first_to=5).match_set.first_to == 5
+    with pytest.raises(MalformedError):
+        messages.decode('{"type": "invite", "rated": true, "first_to": 4}')

@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+def stopped(db, clock):
+    clock.freeze()
+    return clock

@@ -1,0 +1,250 @@
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+
+import pytest
+
+from blockfall import clock, host, signals, tasks
+from blockfall.lobby import blocks, no_shows
+from blockfall.matches import interventions
+from blockfall.matches.making import current_match
+from blockfall.models import Entrant, Match, Player, RatingChange, Tournament
+from blockfall.staff import moderation
+from blockfall.tournaments import boards, entering, organising, podiums, running
+from blockfall.tournaments.changes import TournamentError
+from blockfall.tournaments.standings import Standings
+from tests.staff.ladder import BECAUSE
+from tests.support.matches import new_match, new_player, players_of, start
+from tests.tournaments.scenes import beat, lose, miss, new_arena, points, tend
+
+pytestmark = pytest.mark.usefixtures("stopped")
+
+
+def situation(arena, player):
+    return boards.situation(Standings(arena), player.pk)
+
+
+def podium(arena):
+    placed = arena.entrants.exclude(podium=None).order_by("podium")
+    return [entrant.player for entrant in placed]
+
+
+def refuse_ann(user, terms):
+    return "Renew your membership." if user.username == "ann" else None
+
+
+def test_nobody_is_paired_before_the_start_or_after_the_end():
+    arena, players = new_arena(2, starts_in_ms=60_000, minutes=1)
+    assert tend(arena, players, 59) == []
+    assert tend(arena, players, 1) == [set(players)]
+    lose(players[0])
+    assert tend(arena, players, 60) == []
+    assert arena.state == "finished"
+
+
+def test_only_those_who_are_free_and_present_are_paired():
+    arena, (here, absent, paused, left, removed, busy, late) = new_arena(7)
+    entering.pause(arena, paused)
+    entering.leave(arena, left)
+    organising.remove(arena.entrants.get(player=removed))
+    new_match(busy)
+    pages = [here, paused, left, removed, busy]
+    assert tend(arena, pages) == []
+    assert tend(arena, [*pages, late]) == [{here, late}]
+    entering.join(arena, paused)
+    assert tend(arena, [paused, absent]) == [{paused, absent}]
+
+
+def test_a_page_that_has_gone_or_fallen_silent_is_not_paired():
+    arena, (ann, ben, cleo) = new_arena(3)
+    tend(arena, [ann])
+    running.tend(arena.pk, here={ben.pk}, gone={ann.pk})
+    assert tend(arena, [cleo], 3) == []
+    assert not arena.matches.exists()
+
+
+def test_a_pair_is_checked_again_under_the_lock():
+    arena, (ann, ben) = new_arena(2)
+    arena.entrants.update(seen_at=clock.now())
+    read_earlier = running.Round(Standings(arena), {}, [])
+    entering.pause(arena, ben)
+    running._pair_all(read_earlier, is_strained=False)
+    assert not arena.matches.exists()
+    entering.join(arena, ben)
+    for _ in range(2):
+        running._pair_all(read_earlier, is_strained=False)
+    assert arena.matches.count() == 1
+    assert situation(arena, ann) == "playing"
+
+
+def test_blocks_hold():
+    arena, (ann, ben) = new_arena(2)
+    blocks.block(ben, ann)
+    assert tend(arena, [ann, ben], 120) == []
+
+
+@pytest.mark.parametrize("count", [3, 5])
+def test_with_an_odd_number_nobody_waits_twice_running(count):
+    arena, players = new_arena(count)
+    rounds = []
+    for _ in range(count + 1):
+        made = tend(arena, players, 3)
+        rounds.append(made)
+        clock_runs = tend(arena, players, 10)
+        assert (len(made), clock_runs) == (count // 2, [])
+        for pair in made:
+            lose(min(pair, key=lambda player: player.pk))
+    sat_out = [set(players).difference(*made).pop() for made in rounds]
+    assert all(first != second for first, second in pairwise(sat_out))
+    assert set(sat_out) == set(players)
+    assert not any(pair in later for earlier, later in pairwise(rounds) for pair in earlier)
+
+
+def test_the_last_opponent_comes_again_only_after_half_a_minute():
+    arena, players = new_arena(4)
+    first, _ = tend(arena, players)
+    for match in arena.matches.all():
+        start(match)
+    lose(next(iter(first)))
+    Match.objects.unfinished().update(due_at=clock.now() + timedelta(hours=1))
+    assert tend(arena, first, 29) == []
+    assert tend(arena, first, 1) == [first]
+
+
+def test_a_no_show_is_paused_and_loses_no_rating_and_earns_no_wait():
+    arena, (ann, ben) = new_arena(2)
+    for _ in range(3):
+        assert tend(arena, [ann, ben], 5) == [{ann, ben}]
+        assert miss(ann).reason == "forfeit"
+        assert tend(arena, [ann, ben], 5) == []
+        assert (situation(arena, ann), situation(arena, ben)) == ("no_show", "active")
+        entering.join(arena, ann)
+    assert points(arena) == [(ben, 8), (ann, 0)]
+    assert no_shows.wait_for(ann) is None
+    assert not RatingChange.objects.exists()
+
+
+def test_a_game_that_a_player_never_reached_is_called_off():
+    arena, (ann, ben) = new_arena(2)
+    tend(arena, [ann, ben])
+    match = arena.matches.get()
+    match.seats.filter(player=ben).update(heard_at=clock.now())
+    tend(arena, [], 19)
+    assert current_match(ben) == match
+    tend(arena, [], 1)
+    match.refresh_from_db()
+    assert (match.reason, match.cause) == ("void", "not_there")
+    assert points(arena) == [(ann, 0), (ben, 0)]
+
+
+def test_a_deserted_game_ends_without_celery():
+    arena, players = new_arena(2, minutes=1)
+    tend(arena, players)
+    start(arena.matches.get())
+    tend(arena, [], 70)
+    assert (arena.matches.get().reason, arena.state) == ("abandoned", "finished")
+    assert podium(arena) == []
+
+
+def test_a_void_game_scores_nothing_and_ends_no_run():
+    arena, (ann, ben) = new_arena(2)
+    beat(arena, ann, ben)
+    beat(arena, ann, ben)
+    tend(arena, [ann, ben], 3)
+    interventions.void(current_match(ann))
+    beat(arena, ann, ben)
+    assert points(arena) == [(ann, 8), (ben, 0)]
+
+
+def test_the_last_game_is_played_out_and_then_the_signal_comes_once(
+    django_capture_on_commit_callbacks,
+):
+    heard = []
+
+    def receiver(tournament, standings, **kwargs):
+        heard.append((tournament, [(row.place, row.player, row.points) for row in standings]))
+
+    signals.tournament_ended.connect(receiver)
+    arena, (ann, ben) = new_arena(2)
+    tend(arena, [ann, ben])
+    with django_capture_on_commit_callbacks(execute=True):
+        tend(arena, [], 1)
+        organising.end(arena)
+        tend(arena, [])
+        assert arena.state == "ending"
+        lose(ann)
+        tasks.sweep()
+        tend(arena, [])
+        podiums.finish_if_due(arena.pk)
+    assert heard == [(arena, [(1, ben, 2), (2, ann, 0)])]
+    assert podium(arena) == [ben]
+
+
+@pytest.mark.parametrize("rated", [True, False])
+def test_annulments_and_cheat_marks_correct_the_podium_and_are_undone(rated):
+    arena, (ann, ben, cleo) = new_arena(3, rated=rated, minutes=1)
+    first, _, _ = (beat(arena, ann, other) for other in (ben, cleo, ben))
+    beat(arena, ben, ann), beat(arena, ben, cleo), beat(arena, cleo, ben)
+    tend(arena, [], 60)
+    before = [(ann, 8), (ben, 4), (cleo, 2)]
+    assert (points(arena), podium(arena)) == (before, [ann, ben, cleo])
+
+    moderation.annul(first, BECAUSE)
+    assert (points(arena), podium(arena)) == ([(ben, 4), (ann, 4), (cleo, 2)], [ben, ann, cleo])
+    moderation.restore(first, BECAUSE)
+    assert (points(arena), podium(arena)) == (before, [ann, ben, cleo])
+    moderation.mark_cheat(ann, BECAUSE)
+    assert (points(arena), podium(arena)) == ([(ben, 2), (cleo, 2)], [ben, cleo])
+    moderation.clear_cheat(ann, BECAUSE)
+    assert (points(arena), podium(arena)) == (before, [ann, ben, cleo])
+
+
+def test_a_removed_player_leaves_the_standings_and_their_opponents_keep_their_points():
+    arena, (ann, ben) = new_arena(2)
+    beat(arena, ann, ben), beat(arena, ben, ann)
+    entrant = arena.entrants.get(player=ann)
+    organising.remove(entrant)
+    assert points(arena) == [(ben, 2)]
+    entering.leave(arena, ann)
+    with pytest.raises(TournamentError, match="removed"):
+        entering.join(arena, ann)
+    organising.readmit(entrant)
+    assert points(arena) == [(ann, 2), (ben, 2)]
+
+
+def test_one_who_may_no_longer_play_is_paused_and_holds_up_nobody(settings):
+    arena, players = new_arena([new_player(name) for name in ("ann", "ben", "cleo", "dan")])
+    Player.objects.filter(name="dan").update(suspended_until=clock.now() + timedelta(days=1))
+    settings.BLOCKFALL = settings.BLOCKFALL | {"MAY_PLAY": f"{__name__}.refuse_ann"}
+    tend(arena, players), tend(arena, players)
+    assert [{p.name for p in players_of(match)} for match in arena.matches.all()] == [
+        {"ben", "cleo"}
+    ]
+    assert Entrant.objects.filter(status="paused").count() == 2
+    with pytest.raises(host.CannotPlayError, match="Renew"):
+        entering.join(arena, players[0])
+
+
+def test_a_weekly_arena_keeps_its_hour_through_a_change_to_summer_time(stopped):
+    friday = datetime(2030, 3, 29, 19, tzinfo=UTC)
+    stopped.advance(clock.to_ms(friday) - clock.now_ms())
+    arena, _ = new_arena(repeats_weekly=True, time_zone="Europe/Paris", minutes=45, rated=False)
+    organising.extend(arena, 15)
+    stopped.advance(3_600_000)
+    tasks.sweep(), tasks.sweep()
+    following = Tournament.objects.exclude(pk=arena.pk).get()
+    assert following.starts_at == datetime(2030, 4, 5, 18, tzinfo=UTC)
+    assert (following.length, following.rated, following.repeats_weekly) == (45, False, True)
+
+
+def test_a_host_makes_an_arena_and_reads_its_standings():
+    ann, ben = new_player(), new_player()
+    arena = host.create_tournament("Friday", clock.now(), 20, rated=False, organiser=ann.user)
+    assert (arena.organiser, arena.length, arena.state) == (ann, 20, "running")
+    for player in (ann, ben):
+        entering.join(arena, player)
+    beat(arena, ben, ann)
+    assert [row.player.user for row in host.tournament_standings(arena)] == [ben.user, ann.user]
+    naive, past = clock.now().replace(tzinfo=None), clock.now() - timedelta(hours=1)
+    for arguments in (("", clock.now()), ("A", past), ("A", naive), ("A", clock.now(), 361)):
+        with pytest.raises(host.TournamentError):
+            host.create_tournament(*arguments)
