@@ -18,8 +18,9 @@ from bench import sparring
 from blockfall.bots.strengths import STRENGTHS, Strength
 
 LEAST_WIN_SHARE = 0.75
-LEAST_SURVIVAL = 0.99
-LEAST_LINES_A_PIECE = 0.3
+LEAST_WIN_SHARE_AT_ONE_PACE = 0.65
+LEAST_LINES_A_PIECE = 0.47
+MOST_CPU_MS = 10
 GAMES_ALONE_FOR_THE_REST = 10
 
 
@@ -52,27 +53,34 @@ def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=200, help="for each neighbouring pair")
     parser.add_argument("--alone", type=int, default=100, help="for the strongest, unopposed")
+    parser.add_argument("--strongest", action="store_true", help="leave out the other strengths")
     options = parser.parse_args()
     if min(options.games, options.alone) < 1:
         parser.error("play at least one game")
 
-    *_, strongest = STRENGTHS
+    *_, second, strongest = STRENGTHS
+    measured = [second, strongest] if options.strongest else list(STRENGTHS)
     pairs, alone = {}, {}
-    for weaker, stronger in pairwise(STRENGTHS.values()):
+    for weaker, stronger in pairwise(STRENGTHS[name] for name in measured):
         name = f"{stronger.name} v {weaker.name}"
         pairs[name] = measure_pair(weaker, stronger, options.games)
         print(name, pairs[name], flush=True)
-    for name, strength in STRENGTHS.items():
+    slowed = STRENGTHS[strongest]._replace(piece_ms=STRENGTHS[second].piece_ms)
+    one_pace = measure_pair(STRENGTHS[second], slowed, options.games)
+    print(f"{strongest} v {second} at one pace", one_pace, flush=True)
+    for name in measured:
         most = options.alone if name == strongest else GAMES_ALONE_FOR_THE_REST
-        alone[name] = measure_alone(strength, min(options.alone, most))
+        alone[name] = measure_alone(STRENGTHS[name], min(options.alone, most))
         print(name, "alone", alone[name], flush=True)
 
     met = (
         all(pair["wins"] >= LEAST_WIN_SHARE * pair["games"] for pair in pairs.values())
-        and alone[strongest]["survived"] >= LEAST_SURVIVAL * options.alone
+        and one_pace["wins"] >= LEAST_WIN_SHARE_AT_ONE_PACE * options.games
+        and alone[strongest]["survived"] == options.alone
+        and alone[strongest]["cpu_ms_a_piece"] <= MOST_CPU_MS
         and alone[strongest]["lines_a_piece"] >= LEAST_LINES_A_PIECE
     )
-    print(json.dumps({"pairs": pairs, "alone": alone, "targets_met": met}))
+    print(json.dumps({"pairs": pairs, "one_pace": one_pace, "alone": alone, "targets_met": met}))
     return 0 if met else 1
 
 

@@ -97,6 +97,7 @@ ONCE_IMPORTED: dict[str, list[str]] = {
     ],
     "matches.verification": ["ladder.ratings:score_of"],
     "players.account_views": ["players.closing:close_account"],
+    "staff.screening": ["models:LogEntry", "models.log_entry:Kind"],
     "templatetags.blockfall_computer": ["models:Player"],
 }
 _PREFIX = "blockfall."

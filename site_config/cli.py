@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import execute_from_command_line, load_command_class
 
 # These need no site, so they run without its settings and leave no data folder behind.
-STANDALONE_COMMANDS = ("play_bot", "verify_game")
+STANDALONE_COMMANDS = ("play_bot", "review_game", "verify_game")
 
 
 def main() -> None:

@@ -1,11 +1,13 @@
 """One queue for members' reports and automatic flags."""
 
 from collections import Counter
+from statistics import median
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.defaultfilters import floatformat
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
@@ -15,6 +17,7 @@ from blockfall.admin.export import export_action
 from blockfall.admin.filters import CaseStateFilter
 from blockfall.admin.read_only import link_to
 from blockfall.admin.related import acts_on_players, case_history
+from blockfall.analysis import engine_use
 from blockfall.matches.lists import seats_of
 from blockfall.models import Match, Report, Seat
 from blockfall.rating import WIN
@@ -59,6 +62,11 @@ class ReportAdmin(ActingAdmin):
         }
         if obj.kind == Report.Kind.FARMING:
             context["farm"] = _farm(obj, games)
+        if obj.kind == Report.Kind.ENGINE:
+            context["engine_limits"] = {
+                "accuracy": engine_use.LEAST_ACCURACY,
+                "pace": engine_use.LEAST_PACE,
+            }
         if len(games) > 1 and request.user.has_perm(powers.ANNUL.permission):
             context["annul_all"] = powers.ANNUL.address(Match, list(games), request.get_full_path())
         return context
@@ -80,6 +88,17 @@ class ReportAdmin(ActingAdmin):
         if report.kind == Report.Kind.PACE:
             quickest: float = max(game["pace"] for game in report.evidence)
             return _("Up to %s pieces a second") % quickest
+        if report.kind == Report.Kind.ENGINE:
+            games = report.evidence
+            return _(
+                "Accuracy %(accuracy).0f at %(pace)s pieces a second, over %(games)d games"
+            ) % {
+                "accuracy": engine_use.overall_accuracy(
+                    [(each["pieces"], each["accuracy"]) for each in games]
+                ),
+                "pace": floatformat(median(each["pace"] for each in games), 1),
+                "games": len(games),
+            }
         if report.kind == Report.Kind.QUICK_LOSSES:
             return _("%d games given up at once") % len(report.evidence)
         if report.kind == Report.Kind.FARMING:

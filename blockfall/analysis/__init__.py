@@ -11,9 +11,9 @@
     position_json, read_position, move_json     to and from the forms below
     ENGINE_VERSION                   rises whenever a record would get another review
 
-A review takes seconds of CPU, `sound_moves` a tenth of one, and `hint` or `judge` milliseconds.
+A review takes seconds of CPU, `sound_moves` tenths of one, and `hint` or `judge` milliseconds.
 
-    {"engine": 1,
+    {"engine": 2,
      "turning_point": {"event": 41, "seat": 0, "cause": "mark" | "attack" | "drop"} | null,
      "players": [{
         "accuracy": 91.2 | null,          null if they placed nothing

@@ -82,13 +82,16 @@ def likely_cells(filled: int, solid: int, piece: Piece) -> tuple[list[int], list
             for cells in _placed(mask, poses)
             if is_short or (filled | cells) + LEFT_COLUMN & RIGHT_WALL  # It clears a row.
         ]
-    if overhung := holes & (sky << 1 | sky >> 1):
-        others += _tucks(filled ^ CELLS, overhung, piece)
+    if holes:
+        others += tucks(filled, solid, piece)
     return snug, others
 
 
-def _tucks(free: int, overhung: int, piece: Piece) -> set[int]:
-    fits_under = any(
+def tucks(filled: int, solid: int, piece: Piece) -> set[int]:
+    """The legal placements that slide or spin in under an overhang."""
+    free, sky = filled ^ CELLS, solid ^ CELLS
+    overhung = solid & free & (sky << 1 | sky >> 1)
+    fits_under = overhung and any(
         (free >> a & free >> b & free >> c & free >> d)
         & (overhung >> a | overhung >> b | overhung >> c | overhung >> d)
         for _, (a, b, c, d), _ in _SHAPES[piece]

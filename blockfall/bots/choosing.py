@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 from blockfall.bots import outlook
 from blockfall.bots.appraisal import FOURS, TIDY, Taste, appraise
+from blockfall.bots.search import Search
 from blockfall.bots.sight import Sight
 from blockfall.bots.strengths import Strength
+from blockfall.bots.weights import MASTER
 from blockfall.rules.moves import legal_placements
 from blockfall.rules.pieces import Piece, Pose
 
 # With the stack and the red bar together above this, any clear is welcome.
 CALM_HEIGHT = 12
 _LOST = -10_000.0
+_SEARCH = Search(MASTER, width=10, depth=6)
 
 
 class _Option(NamedTuple):
@@ -27,6 +30,9 @@ class _Option(NamedTuple):
 
 def choose(sight: Sight, strength: Strength, chance: Random) -> Pose | None:
     """A legal placement of the falling piece, or None to hold it."""
+    if strength.searches:
+        move = _SEARCH.best(sight).move
+        return None if move.hold else move.pose
     is_calm = sight.stack.height + sight.incoming <= CALM_HEIGHT
     taste = FOURS if strength.builds_fours and is_calm else TIDY
     options = list(_options(sight, strength, taste))

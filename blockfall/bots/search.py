@@ -27,6 +27,7 @@ LAST_LINE = 10.0
 
 _BRANCHES = 4  # How many placements of one piece on one stack are followed.
 _REMEMBERED = 4096  # One turn's search goes over much of the last one's.
+_OUT_OF_HARM = HEIGHT - 6  # No piece is taller than four rows, and the next appears in two.
 _by_value = itemgetter(0)
 
 
@@ -62,6 +63,11 @@ class Search:
         value, *_, move = max(lines, key=_by_value)
         return Choice(value, move)
 
+    def first_impressions(self, sight: Sight, moves: Iterable[Move]) -> list[float]:
+        """Each move's value with no look at the next pieces."""
+        lines = self._first_lines(sight, moves, self._rewards(is_finishing=False))
+        return [value for value, *_ in lines]
+
     def _rewards(self, *, is_finishing: bool) -> list[Sequence[float]]:
         """What a lock earns, by whether it follows a four and by the rows that it clears."""
         if is_finishing:
@@ -79,13 +85,14 @@ class Search:
     ) -> list[_Line]:
         """Only this lock can cancel the red bar: what is left of it then rises."""
         weights, before = self.weights, outlook.filled_cells(sight.stack)
+        is_high = sight.stack.height + sight.incoming > _OUT_OF_HARM
         lines: list[_Line] = []
         for move in moves:
             filled, rows = outlook.clear(before | move.cells)
             cancelled = min(sight.incoming, attack(rows, after_four=sight.after_four))
             risen = min(sight.incoming - cancelled, HEIGHT)
             earned = rewards[sight.after_four][rows] + weights.cancelled_line * cancelled
-            if tops_out(sight, move):
+            if is_high and tops_out(sight, move):
                 earned += LOST
             value = evaluate(filled, shadow(filled), risen, weights)
             spare = sight.piece if move.hold else sight.hold or next(iter(sight.coming), None)

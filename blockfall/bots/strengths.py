@@ -11,6 +11,7 @@ class Strength(NamedTuple):
     holds: bool = False
     tucks: bool = False
     follows_up: int = 0  # For how many of the best placements it tries the next piece too.
+    searches: bool = False  # It leaves every choice to the beam search.
 
 
 STRENGTHS = {
@@ -21,5 +22,6 @@ STRENGTHS = {
         Strength("medium", piece_ms=1100, error=2, builds_fours=True, holds=True),
         Strength("hard", piece_ms=650, error=1, builds_fours=True, holds=True, tucks=True),
         Strength("expert", piece_ms=380, builds_fours=True, holds=True, tucks=True, follows_up=4),
+        Strength("master", piece_ms=300, searches=True),
     )
 }

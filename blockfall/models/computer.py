@@ -9,6 +9,7 @@ STRENGTH_LABELS = {
     "medium": _("Medium"),
     "hard": _("Hard"),
     "expert": _("Expert"),
+    "master": _("Master"),
 }
 
 

@@ -27,6 +27,7 @@ class Report(models.Model):
         PACE = "pace", _("Flag: pace beyond human play")
         QUICK_LOSSES = "quick_losses", _("Flag: run of instant losses")
         FARMING = "farming", _("Flag: gain from new accounts or thrown games")
+        ENGINE = "engine", _("Flag: plays like a program")
 
     MEMBERS_KINDS = (Kind.CHEATING, Kind.ARRANGED, Kind.SERVER, Kind.OTHER)
 

@@ -1,6 +1,5 @@
 """Looks through finished rated games for signs of unfair play, and puts flags in the queue."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import takewhile
@@ -12,11 +11,11 @@ from django.db.models import Q
 from blockfall import clock, fair_play
 from blockfall.farming import NEW_UP_TO
 from blockfall.ladder.ratings import result_of
-from blockfall.models import LogEntry, Match, Report, Screening, Seat
-from blockfall.models.log_entry import Kind
+from blockfall.models import Match, Report, Screening, Seat
 from blockfall.models.match import MatchQuerySet
 from blockfall.models.upkeep import ONLY_ROW
 from blockfall.rules.events import other
+from blockfall.staff.engines import Times, engine_runs, placement_times
 from blockfall.staff.farms import farm_of, withdraw_cleared
 
 BATCH = 200
@@ -47,7 +46,9 @@ def screen() -> None:
         return
     counting = batch.exclude(pk__in=unfinished).counting_for_ratings()
     games = list(counting.prefetch_related("seats__player"))
-    findings = [*_paces(games), *filter(None, map(_run, games)), *_farms(games)]
+    times = placement_times([match.pk for match in games])
+    findings = [*_paces(games, times), *filter(None, map(_run, games)), *_farms(games)]
+    findings += [Finding(Report.Kind.ENGINE, *run) for run in engine_runs(games, times)]
     with transaction.atomic():
         now_at = Screening.objects.select_for_update().get(pk=ONLY_ROW)
         if (now_at.reached, now_at.unfinished) == (place.reached, place.unfinished):
@@ -57,11 +58,7 @@ def screen() -> None:
     withdraw_cleared({seat.player_id for match in games for seat in match.seats.all()})
 
 
-def _paces(games: Sequence[Match]) -> Iterator[Finding]:
-    times: dict[tuple[int, int | None], list[int]] = defaultdict(list)
-    placements = LogEntry.objects.filter(match__in=games, kind=Kind.PLACE).order_by("match", "seq")
-    for match_id, number, t in placements.values_list("match_id", "seat", "t"):
-        times[match_id, number].append(t)
+def _paces(games: Sequence[Match], times: Times) -> Iterator[Finding]:
     for match in games:
         for seat in match.seats.all():
             if stretch := fair_play.inhuman_stretch(
