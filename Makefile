@@ -54,7 +54,7 @@ bench: $(VENV)/requirements-dev.installed
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 pins:
 	$(COMPILE) pyproject.toml --output-file requirements.txt $(ARGS)
-	$(COMPILE) pyproject.toml --group dev --constraints requirements.txt \
+	$(COMPILE) pyproject.toml --group dev --extra uvicorn --constraints requirements.txt \
 		--output-file requirements-dev.txt $(ARGS)
 
 $(BIN)/pip:

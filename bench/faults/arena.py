@@ -6,16 +6,19 @@ import time
 from collections import defaultdict
 from contextlib import suppress
 
+from django.db import Error, connection
 from websockets.exceptions import WebSocketException
 
 from bench.faults.tables import Seat, Table
 from blockfall import clock
 from blockfall.tournaments import entering, organising
+from blockfall.tournaments.changes import TournamentError
 from tests.support.feeds import FeedSocket
 from tests.support.sockets import GameSocket
 from tests.support.web import WebClient
 
 PLAYERS = 7
+STOPS = ("over", "paused", "no_show")
 
 
 class Entrant(Table):
@@ -33,7 +36,10 @@ class Entrant(Table):
                 with FeedSocket(
                     self.webs[web], self.arena.get_absolute_url(), self.cookies[0]
                 ) as page:
-                    you = page.expect("you", lambda you: you["match"] or you["status"] == "over")
+                    you = page.expect("you", lambda you: you["match"] or you["status"] in STOPS)
+                if you["status"] in ("paused", "no_show"):
+                    self._resume()
+                    continue
                 if not you["match"]:
                     return
                 self.match_id = you["match"]
@@ -41,6 +47,11 @@ class Entrant(Table):
                     seat = game.expect("state")["you"]
                 Seat(self, seat, web, self.rng.random()).play()
             time.sleep(0.2)
+
+    def _resume(self):
+        with suppress(TournamentError, Error):
+            entering.join(self.arena, self.players[0])
+        connection.close()
 
 
 class Arena:

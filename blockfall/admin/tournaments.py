@@ -28,6 +28,10 @@ class EditForm(ReasonForm, EditFields):
         self.show(objects[0])
 
 
+class RenameForm(ReasonForm):
+    name = EditFields.base_fields["name"]
+
+
 class ExtendForm(ReasonForm, ExtendFields):
     pass
 
@@ -46,6 +50,17 @@ ON_TOURNAMENTS = (
         perform=arenas.edit,
         fits=_is_ahead,
         form=EditForm,
+        is_for_lists=False,
+    ),
+    Act(
+        name="rename",
+        label=_("Rename the arena"),
+        consequences=_("Its page and the podiums on profiles show the new name."),
+        done=_CHANGED,
+        permission=PERMISSION,
+        perform=arenas.rename,
+        fits=lambda tournament: not tournament.is_ahead,
+        form=RenameForm,
         is_for_lists=False,
     ),
     Act(

@@ -49,7 +49,7 @@ def match_set(request: HttpRequest, set_id: int) -> JsonObject:
         "players": [player.name for player in board.players],
         "wins": board.wins,
         "winner": board.winner,
-        "conceded_by": found.conceded_by,
+        "conceded_by": board.conceded_by,
         "games": [game_json(request, game) for game in board.games],
     }
 

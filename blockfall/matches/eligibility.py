@@ -22,6 +22,10 @@ class CannotMeetError(CannotPlayError):
     """The player may play, but not this opponent."""
 
 
+class CannotCheckError(CannotPlayError):
+    """The site's gate gave no answer, which is not the player's doing."""
+
+
 def why_barred(player: Player, terms: Terms) -> str:
     """Why the account may have no game on these terms; empty if it may. Makes no query."""
     if player.closed_at:
@@ -76,7 +80,8 @@ def _check_standing(player: Player, terms: Terms) -> None:
 
 def _check_gate(player: Player, terms: Terms) -> None:
     if refusal := gate.refusal_of(player, terms):
-        raise CannotPlayError(player, refusal.reason, refusal.link, refusal.link_text)
+        error = CannotCheckError if isinstance(refusal, gate.NoAnswer) else CannotPlayError
+        raise error(player, refusal.reason, refusal.link, refusal.link_text)
 
 
 def check_opponent(player: Player, opponent: Player, terms: Terms) -> None:

@@ -39,6 +39,10 @@ class Refusal:
     link_text: str = ""
 
 
+class NoAnswer(Refusal):
+    """`MAY_PLAY` failed or took too long."""
+
+
 class Question(NamedTuple):
     user: AbstractBaseUser
     terms: Terms
@@ -113,7 +117,7 @@ def ask(question: Question) -> Refusal | None:
 
 
 def no_answer() -> Refusal:
-    return Refusal(_("The site could not check whether you may play. Try again in a moment."))
+    return NoAnswer(_("The site could not check whether you may play. Try again in a moment."))
 
 
 def _understood(answer: object) -> Refusal | None:

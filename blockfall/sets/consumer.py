@@ -41,4 +41,4 @@ def _tend(set_id: int, here: set[int], gone: set[int]) -> Score | None:
             left_at = min(progress.last_sign_of(board, seat) for seat in absent)
             status, due = "waiting", left_at + progress.TIME_TO_RETURN
     seconds = max(ceil((due - now).total_seconds()), 0)
-    return Score(board.wins, status, last.pk, board.winner, match_set.conceded_by, seconds)
+    return Score(board.wins, status, last.pk, board.winner, board.conceded_by, seconds)

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from blockfall import bus, clock
 from blockfall.matches import interventions, seats, uptime
-from blockfall.matches.eligibility import CannotMeetError, CannotPlayError
+from blockfall.matches.eligibility import CannotCheckError, CannotMeetError, CannotPlayError
 from blockfall.matches.making import make_match
 from blockfall.matches.terms import Terms
 from blockfall.models import Block, Match, MatchSet, Player
@@ -44,7 +44,9 @@ def end_deserted() -> None:
     for match_set in MatchSet.objects.filter(ended_at=None).exclude(
         pk__in=playing.values("match_set")
     ):
-        _end_if_due(scoreboard(match_set))
+        board = scoreboard(match_set)
+        if not _end_if_due(board) and all(map(_is_bot, board.players)):
+            _begin_next_if_due(board)
 
 
 def concede(match_set: MatchSet, player: Player) -> bool:
@@ -53,7 +55,7 @@ def concede(match_set: MatchSet, player: Player) -> bool:
     if player not in board.players:
         return False
     last = board.games[-1]
-    if not last.is_finished and not interventions.call_off(last):
+    if not last.is_finished and (last.agreed or not interventions.call_off(last)):
         return False
     return _end(board, board.players.index(player) if board.winner is None else None)
 
@@ -64,7 +66,7 @@ def absent(board: Scoreboard) -> list[int]:
     return [
         seat
         for seat, at in enumerate(seen)
-        if board.players[seat].kind != Player.Kind.BOT and not (at and abs(now - at) < _SEEN_LASTS)
+        if not _is_bot(board.players[seat]) and not (at and abs(now - at) < _SEEN_LASTS)
     ]
 
 
@@ -72,7 +74,13 @@ def last_sign_of(board: Scoreboard, seat: int) -> datetime:
     """From when the seat's time to return runs. Time in which the site was down does not count."""
     last = board.games[-1]
     signs = [last.created_at, last.ended_at, last.seats.all()[seat].heard_at]
-    return uptime.up_since(max(filter(None, [*signs, _seen_at(board.match_set)[seat]])))
+    if seen_at := _seen_at(board.match_set)[seat]:
+        signs.append(seen_at + _SEEN_LASTS)
+    return uptime.up_since(max(filter(None, signs)))
+
+
+def _is_bot(player: Player) -> bool:
+    return player.kind == Player.Kind.BOT
 
 
 def _seen_at(match_set: MatchSet) -> list[datetime | None]:
@@ -98,21 +106,30 @@ def _end_if_due(board: Scoreboard) -> bool:
         if last.started_at or last.agreed:
             return False
         away = [seat.number for seat in last.seats.all() if not seats.holder(seat)]
-        leaver = _first_to_leave(board, away)
-        return leaver is not None and interventions.call_off(last) and _end(board, leaver)
+        return (
+            _is_overdue(board, away)
+            and interventions.call_off(last)
+            and _end(board, _first_to_leave(board, away))
+        )
     if board.winner is not None or last.reason == Reason.ABANDONED:
         return _end(board, None)
     if last.reason == Reason.FORFEIT and last.winner is not None:
         return _end(board, other(last.winner))
-    leaver = _first_to_leave(board, absent(board))
-    return leaver is not None and _end(board, leaver)
+    away = absent(board)
+    return _is_overdue(board, away) and _end(board, _first_to_leave(board, away))
+
+
+def _is_overdue(board: Scoreboard, away: Collection[int]) -> bool:
+    return any(last_sign_of(board, seat) + TIME_TO_RETURN <= clock.now() for seat in away)
 
 
 def _first_to_leave(board: Scoreboard, away: Collection[int]) -> int | None:
+    """Of two who left together it is the one who is behind, and nobody if they are level."""
     signs = {seat: last_sign_of(board, seat) for seat in away}
-    overdue = [seat for seat, at in signs.items() if at + TIME_TO_RETURN <= clock.now()]
-    # Of two who left at once, the one who is behind.
-    return min(overdue, key=lambda seat: (signs[seat], board.wins[seat]), default=None)
+    first = [seat for seat in away if signs[seat] - min(signs.values()) < _SEEN_LASTS]
+    if len(first) > 1 and len(set(board.wins)) == 1:
+        return None
+    return min(first, key=lambda seat: board.wins[seat])
 
 
 def _begin_next_if_due(board: Scoreboard) -> bool:
@@ -134,6 +151,8 @@ def _begin_next_if_due(board: Scoreboard) -> bool:
         with transaction.atomic():
             if _lock_if_current(board):
                 make_match(first, second, terms)
+    except CannotCheckError:
+        return uptime.up_since(last.ended_at) + TIME_TO_RETURN <= clock.now() and _end(board, None)
     except CannotPlayError as error:
         leaver = error.player
         if isinstance(error, CannotMeetError):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, Max, Q
 
 from blockfall.matches.lists import prefetch_seats
 from blockfall.matches.results import SCORES
@@ -27,7 +27,12 @@ class Scoreboard(NamedTuple):
 
     @property
     def winner(self) -> int | None:
-        return winner_of(self.wins, self.match_set.first_to, self.match_set.conceded_by)
+        return winner_of(self.wins, self.match_set.first_to, self.conceded_by)
+
+    @property
+    def conceded_by(self) -> int | None:
+        """Annulling the last game takes back the concession that followed it."""
+        return None if self.games[-1].annulled else self.match_set.conceded_by
 
     @property
     def winning_player(self) -> Player | None:
@@ -35,7 +40,7 @@ class Scoreboard(NamedTuple):
 
     @property
     def conceding_player(self) -> Player | None:
-        seat = self.match_set.conceded_by
+        seat = self.conceded_by
         return None if seat is None else self.players[seat]
 
 
@@ -60,9 +65,12 @@ def head_to_head(player: Player, opponent_ids: Collection[int]) -> dict[int, tup
         for name in ("win", "loss")
     }
     results: Counter[tuple[int, bool]] = Counter()
-    rows = theirs.values_list("player", "number", *of_set).annotate(**counts)
-    for opponent_id, seat, _, first_to, conceded_by, won, lost in rows:
-        winner = winner_of((lost, won) if seat else (won, lost), first_to, conceded_by)
+    rows = theirs.values_list("player", "number", *of_set).annotate(
+        **counts, last=Max("match"), annulled=Max("match", filter=Q(match__annulled=True))
+    )
+    for opponent_id, seat, _, first_to, conceded_by, won, lost, last, annulled in rows:
+        wins = (lost, won) if seat else (won, lost)
+        winner = winner_of(wins, first_to, None if last == annulled else conceded_by)
         if winner is not None:
             results[opponent_id, winner != seat] += 1
     return {pk: (results[pk, True], results[pk, False]) for pk, _ in results}

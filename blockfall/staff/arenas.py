@@ -28,6 +28,7 @@ def _audited(action: Action, perform: Callable[..., None]) -> Callable[..., None
 
 
 edit = _audited(Action.EDIT_ARENA, organising.edit)
+rename = _audited(Action.EDIT_ARENA, organising.rename)
 extend = _audited(Action.EXTEND_ARENA, organising.extend)
 end = _audited(Action.END_ARENA, organising.end)
 remove = _audited(Action.REMOVE, organising.remove)

@@ -1,12 +1,13 @@
 """What a member does about their own place in an arena."""
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from blockfall import clock, metrics
 from blockfall.conf import config
-from blockfall.matches import eligibility
+from blockfall.matches import eligibility, interventions
 from blockfall.matches.terms import Terms
-from blockfall.models import Entrant, Match, Player, Tournament
+from blockfall.models import Entrant, Match, Player, Seat, Tournament
 from blockfall.tournaments.changes import TournamentError, changing
 
 
@@ -38,6 +39,7 @@ def pause(tournament: Tournament, player: Player) -> None:
     with changing(tournament) as locked:
         own = locked.entrants.filter(player=player, status=Entrant.Status.ACTIVE)
         own.update(status=Entrant.Status.PAUSED)
+    _call_off_unopened(tournament, player)
 
 
 def leave(tournament: Tournament, player: Player) -> None:
@@ -48,6 +50,18 @@ def leave(tournament: Tournament, player: Player) -> None:
             own.update(status=Entrant.Status.LEFT)
         else:
             own.delete()
+    _call_off_unopened(tournament, player)
+
+
+def untaken(seats: QuerySet[Seat]) -> QuerySet[Seat]:
+    """Those whose player has not opened the game."""
+    return seats.filter(heard_at=None, leased_until=None)
+
+
+def _call_off_unopened(tournament: Tournament, player: Player) -> None:
+    """A pairing can come between the click and the request."""
+    for seat in untaken(player.seats.filter(match__tournament=tournament, engaged=True)):
+        interventions.call_off(seat.match)
 
 
 def _check_has_room(tournament: Tournament) -> None:

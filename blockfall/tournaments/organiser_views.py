@@ -84,7 +84,8 @@ def act(request: HttpRequest, tournament_id: int, action: str, player_id: int = 
                 raise TournamentError(str(form.errors["minutes"][0]))
             organising.extend(tournament, **form.cleaned_data)
         else:
-            entrant = get_object_or_404(tournament.entrants, player=player_id)
+            player = get_object_or_404(Player, pk=player_id)
+            entrant = get_object_or_404(tournament.entrants, player=player)
             (organising.remove if action == "remove" else organising.readmit)(entrant)
     except TournamentError as error:
         messages.error(request, str(error))

@@ -1,7 +1,7 @@
 """Makes and changes arenas, for their organisers, staff and the site's own code."""
 
 import unicodedata
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -14,7 +14,7 @@ from blockfall.conf import config
 from blockfall.matches import eligibility
 from blockfall.matches.terms import Terms
 from blockfall.models import Entrant, Player, Tournament, TournamentPolicy
-from blockfall.models.tournament import NAME_LENGTH
+from blockfall.models.tournament import NAME_LENGTH, new_code
 from blockfall.tournaments.changes import TournamentError, changing
 
 DEFAULT_MINUTES = 30
@@ -84,7 +84,7 @@ def create(
         name=name.strip(),
         starts_at=starts_at,
         minutes=minutes,
-        ends_at=starts_at + timedelta(minutes=minutes),
+        ends_at=_end_of(starts_at, minutes),
         rated=rated,
         by_link=by_link,
         repeats_weekly=repeats_weekly,
@@ -106,8 +106,16 @@ def edit(tournament: Tournament, **changes: Any) -> None:
         if changes.keys() & {"starts_at", "minutes"}:
             check_start(locked.starts_at)
             check_length(locked.minutes)
-            locked.ends_at = locked.starts_at + timedelta(minutes=locked.minutes)
+            locked.ends_at = _end_of(locked.starts_at, locked.minutes)
+        if changes.get("by_link"):  # Everybody has been shown the old one.
+            locked.code = new_code()
         locked.save()
+
+
+def rename(tournament: Tournament, name: str) -> None:
+    """Also after its end."""
+    check_name(name)
+    Tournament.objects.filter(pk=tournament.pk).update(name=name.strip())
 
 
 def extend(tournament: Tournament, minutes: int) -> None:
@@ -146,7 +154,17 @@ def repeat(tournament: Tournament) -> Tournament:
     while starts_at <= clock.now():
         starts_at += timedelta(weeks=1)
     kept = ["name", "organiser_id", "rated", "by_link", "minutes", "time_zone", "repeats_weekly"]
-    ends_at = clock.from_ms(clock.to_ms(starts_at)) + timedelta(minutes=tournament.minutes)
+    # The short address passes on, so that a poster or a pinned message stays right.
+    code, tournament.code = tournament.code, new_code()
+    tournament.save(update_fields=["code"])
     return Tournament.objects.create(
-        starts_at=starts_at, ends_at=ends_at, **{name: getattr(tournament, name) for name in kept}
+        starts_at=starts_at,
+        ends_at=_end_of(starts_at, tournament.minutes),
+        code=code,
+        **{name: getattr(tournament, name) for name in kept},
     )
+
+
+def _end_of(starts_at: datetime, minutes: int) -> datetime:
+    """In UTC, since a local clock may be put forward or back meanwhile."""
+    return starts_at.astimezone(UTC) + timedelta(minutes=minutes)

@@ -97,10 +97,13 @@ def _repeat(pool: Pool, pairs: list[Pair], first: Waiter, second: Waiter) -> boo
     if _is_new(pool, first, second) or not _may_meet(pool, first.id, second.id):
         return False
     both = first.id, second.id
-    others = [*pool.resting, *(each.id for each in pool.waiting)]
+    waiting = [each for each in pool.waiting if each.id not in both]
+    if any(_is_new(pool, each, own) for each in waiting for own in (first, second)):
+        return False
+    others = [*pool.resting]
     if min(first.seconds, second.seconds) < REPEAT_AFTER_SECONDS:
         others += pool.playing
-    if any(pk not in both and _may_meet(pool, pk, own) for pk in others for own in both):
+    if any(_may_meet(pool, pk, own) for pk in others for own in both):
         return False
     pairs.append((first, second))
     return True

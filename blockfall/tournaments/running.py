@@ -9,7 +9,7 @@ from django.db import transaction
 from blockfall import clock
 from blockfall.lobby import pacing
 from blockfall.matches import calls, interventions, sweeping, uptime
-from blockfall.matches.eligibility import CannotMeetError, CannotPlayError
+from blockfall.matches.eligibility import CannotCheckError, CannotMeetError, CannotPlayError
 from blockfall.matches.gate import Question, UnaskedError
 from blockfall.matches.making import current_match, make_match
 from blockfall.models import Block, Entrant, Match, Tournament
@@ -24,6 +24,8 @@ SEEN_LASTS = timedelta(seconds=3)
 TIME_TO_RETURN = timedelta(seconds=8)
 # For a page to get from the queue into its game. One that does not had lost its connection.
 TIME_TO_ARRIVE = timedelta(seconds=20)
+# One about whom the site's gate gave no answer sits out, so that their opponent gets another.
+ASK_AGAIN_AFTER = timedelta(seconds=10)
 
 
 class Round(NamedTuple):
@@ -73,7 +75,7 @@ def pool_of(standings: Standings, engaged: Collection[int]) -> pairing.Pool:
             playing.append(player_id)
         elif ended_at and abs(now - ended_at) < (REST if is_here else TIME_TO_RETURN):
             resting.append(player_id)
-        elif is_here:
+        elif is_here and not now < row.entrant.active_since <= now + ASK_AGAIN_AFTER:
             waiting.append(_waiter(row, place, max(starts_at, row.entrant.active_since)))
     apart = Block.objects.kept_apart([each.id for each in waiting]) if waiting[1:] else ()
     return pairing.Pool(waiting, playing, resting, apart)
@@ -109,8 +111,11 @@ def _call_off_unattended(tournament: Tournament) -> None:
     due = clock.now() - TIME_TO_ARRIVE
     unstarted = tournament.matches.unfinished().filter(started_at=None, created_at__lte=due)
     for match in unstarted.filter(seats__heard_at=None, seats__leased_until=None).distinct():
-        if uptime.up_since(match.created_at) <= due:
-            interventions.call_off(match)
+        missing = list(entering.untaken(match.seats.all()).values_list("player", flat=True))
+        is_called_off = uptime.up_since(match.created_at) <= due and interventions.call_off(match)
+        if is_called_off and len(missing) == 1:  # If neither came, the site is the likelier cause.
+            active = tournament.entrants.filter(player__in=missing, status=Entrant.Status.ACTIVE)
+            active.update(status=Entrant.Status.PAUSED)
 
 
 def _pair_all(found: Round, is_strained: bool) -> bool:
@@ -139,6 +144,9 @@ def _seat(tournament: Tournament, first: Row, second: Row) -> Match | None:
     try:
         return make_match(first.player, second.player, entering.terms_of(locked))
     except CannotMeetError:
+        return None
+    except CannotCheckError as error:
+        both.filter(player=error.player).update(active_since=now + ASK_AGAIN_AFTER)
         return None
     except CannotPlayError as error:
         if current_match(error.player) is None:  # Joining again tells them why.

@@ -113,7 +113,7 @@ def _read_games(tournament: Tournament) -> list[Game]:
     games = []
     for both in zip(rows[::2], rows[1::2], strict=True):
         for seat, (match_id, player_id, score, annulled, reason, winner, *times) in enumerate(both):
-            is_unready = reason in (Reason.FORFEIT, Reason.ABANDONED) and times[1] is None
+            is_unready = reason not in ("", Reason.VOID) and times[1] is None
             opponent_id, is_no_show = both[other(seat)][1], is_unready and winner != seat
             games.append(
                 Game(match_id, seat, player_id, opponent_id, score, annulled, is_no_show, *times)

@@ -5,7 +5,7 @@ from typing import Any
 import segno
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
@@ -79,7 +79,9 @@ def games(request: HttpRequest, tournament_id: int, player_id: int) -> HttpRespo
     """One player's games."""
     context = _context(request, tournament_id)
     standings: Standings = context["standings"]
-    entrant = get_object_or_404(Entrant, tournament=tournament_id, player=player_id)
+    entrant = standings.entrants.get(player_id)
+    if entrant is None:
+        raise Http404
     row = standings.by_player.get(player_id)
     marks = {mark.match_id: mark for mark in row.sheet.marks} if row else {}
     played = [

@@ -3,7 +3,8 @@ import pytest
 from blockfall import tasks
 from blockfall.lobby import blocks, invites, no_shows, offers, rematches
 from blockfall.matches import interventions, seats, uptime
-from blockfall.matches.making import current_match
+from blockfall.matches.making import current_match, make_match
+from blockfall.matches.terms import Terms
 from blockfall.models import Match, MatchSet, Offer, Player, RatingChange, SentChallenge
 from blockfall.protocol import lobby as messages
 from blockfall.protocol.requests import MalformedError
@@ -73,7 +74,7 @@ def test_leaving_between_games_concedes_the_set_and_forfeits_no_game():
 def test_so_does_leaving_the_next_games_ready_screen():
     match_set, ann, ben = open_set()
     second = play(match_set, ann).games[-1]
-    shared_clock().advance(25_000)
+    shared_clock().advance(28_000)  # Ben's page was last ready 3 s before it counts as gone.
     seats.take(second.pk, 0, "page")
     board = tend(match_set, [])
     assert (board.conceding_player, board.games[-1].reason) == (ben, "void")
@@ -175,3 +176,65 @@ def test_an_invitation_carries_its_length_and_other_lengths_do_not_cross():
     assert offers.challenge(ann, "page", ben.name, rated=False, first_to=5).match_set.first_to == 5
     with pytest.raises(MalformedError):
         messages.decode('{"type": "invite", "rated": true, "first_to": 4}')
+
+
+def broken_gate(user, terms):
+    raise OSError("The membership service is down.")
+
+
+def test_a_gate_that_gives_no_answer_concedes_nothing(settings):
+    match_set, ann, ben = open_set(first_to=3)
+    working, broken = (
+        settings.BLOCKFALL,
+        settings.BLOCKFALL | {"MAY_PLAY": f"{__name__}.broken_gate"},
+    )
+    lose(ben)
+    settings.BLOCKFALL = broken
+    assert not tend(match_set, [ann, ben], 24).match_set.ended_at
+    settings.BLOCKFALL = working
+    assert len(tend(match_set, [ann, ben]).games) == 2
+    lose(ben)
+    settings.BLOCKFALL = broken
+    board = tend(match_set, [ann, ben], 25)
+    assert (bool(board.match_set.ended_at), board.winner) == (True, None)
+
+
+def test_a_set_between_bots_needs_no_page():
+    first, second = (player_with(kind=Player.Kind.BOT) for _ in range(2))
+    match_set = make_match(first, second, Terms(rated=False, first_to=2)).match_set
+    lose(first)
+    shared_clock().advance(5000)
+    progress.end_deserted()
+    assert current_match(first).match_set == match_set
+
+
+def test_conceding_is_no_way_out_of_the_game_that_was_agreed():
+    match_set, ann, _ = open_set()
+    assert not progress.concede(match_set, ann)
+    assert current_match(ann)
+
+
+def test_two_who_leave_together_while_level_leave_no_winner():
+    match_set, ann, _ = open_set()
+    interventions.void(current_match(ann))
+    board = tend(match_set, [], 25)
+    assert (bool(board.match_set.ended_at), board.winner) == (True, None)
+
+
+def test_the_time_to_return_runs_from_the_leaving():
+    match_set, ann, ben = open_set()
+    lose(ann)
+    tend(match_set, [ann, ben], 4)
+    progress.tend(match_set.pk, {ann.pk}, {ben.pk})
+    assert not tend(match_set, [ann], 24).match_set.ended_at
+    assert tend(match_set, [ann], 1).conceding_player == ben
+
+
+def test_annulling_a_forfeit_takes_back_its_concession():
+    match_set, ann, ben = open_set(first_to=3)
+    forfeit = miss(ben)
+    assert tend(match_set, [ann]).winning_player == ann
+    moderation.annul(forfeit, BECAUSE)
+    assert (tend(match_set, []).winner, scores.head_to_head(ann, [ben.pk])) == (None, {})
+    moderation.restore(forfeit, BECAUSE)
+    assert scores.head_to_head(ann, [ben.pk]) == {ben.pk: (1, 0)}

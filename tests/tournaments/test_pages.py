@@ -221,3 +221,18 @@ def test_looking_publishes_nobody_and_a_cancelled_arena_leaves_the_lobby():
     assert not Player.objects.public().exists()
     organising.end(arena)
     assert "Club night" not in client.get("/").text
+
+
+def test_a_player_id_past_any_column_is_not_found():
+    organiser = new_player()
+    arena, _ = new_arena(organiser=organiser)
+    client, page = logged_in(organiser), f"{arena.get_absolute_url()}players/{10**30}/"
+    assert (client.get(page).status_code, client.post(page + "remove/").status_code) == (404, 404)
+
+
+def test_staff_rename_an_arena_that_is_over():
+    arena, _ = new_arena(name="Something rude")
+    organising.end(arena)
+    address = f"/admin/blockfall/tournament/rename/?id={arena.pk}"
+    logged_in(staff_with("change_tournament")).post(address, {"name": "Friday", "reason": "Rude."})
+    assert (Tournament.objects.get().name, AuditEntry.objects.get().tournament) == ("Friday", arena)

@@ -63,3 +63,8 @@ def test_thirty_players_meet_the_targets(seed):
     assert figures["games"] > 300
     assert figures["median_wait_s"] < 10
     assert figures["repeats_percent"] < 2
+
+
+def test_three_with_a_block_between_two_are_not_left_waiting():
+    waiting = [Waiter(1, 0, 40, 0, 2), Waiter(2, 1, 40, 0, 1), Waiter(3, 2, 60, 0, 1)]
+    assert len(choose_pairs(Pool(waiting, kept_apart={frozenset((2, 3))}))) == 1

@@ -1,5 +1,6 @@
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -134,6 +135,57 @@ def test_a_game_that_a_player_never_reached_is_called_off():
     match.refresh_from_db()
     assert (match.reason, match.cause) == ("void", "not_there")
     assert points(arena) == [(ann, 0), (ben, 0)]
+    assert (situation(arena, ann), situation(arena, ben)) == ("paused", "active")
+
+
+@pytest.mark.parametrize("stop", [entering.pause, entering.leave])
+def test_stopping_just_after_a_pairing_is_no_forfeit(stop):
+    arena, (ann, ben) = new_arena(2)
+    tend(arena, [ann, ben])
+    stop(arena, ann)
+    assert (arena.matches.get().reason, situation(arena, ben)) == ("void", "active")
+
+
+def test_resigning_instead_of_pressing_ready_is_a_no_show():
+    arena, (ann, ben) = new_arena(2)
+    tend(arena, [ann, ben], 1)
+    interventions.resign_current_match(ann)
+    assert (situation(arena, ann), situation(arena, ben)) == ("no_show", "active")
+
+
+def fail_for_ann(user, terms):
+    if user.username == "ann":
+        raise OSError("The membership service is down.")
+
+
+def test_one_about_whom_the_gate_gives_no_answer_is_tried_again_and_holds_up_nobody(settings):
+    arena, players = new_arena([new_player(name) for name in ("ann", "ben", "cleo", "dan")])
+    ann, ben, cleo, dan = players
+    working = settings.BLOCKFALL
+    settings.BLOCKFALL = working | {"MAY_PLAY": f"{__name__}.fail_for_ann"}
+    assert tend(arena, [ann, ben]) == []
+    assert tend(arena, [ann, ben, cleo], 1) == [{ben, cleo}]
+    settings.BLOCKFALL = working
+    assert tend(arena, [ann, dan], 9) == [{ann, dan}]
+
+
+def test_a_length_is_real_minutes_when_the_clocks_change(stopped):
+    night = datetime(2030, 10, 27, 1, 30, tzinfo=ZoneInfo("Europe/Paris"))
+    stopped.advance(clock.to_ms(night) - clock.now_ms() - 60_000)
+    arena = organising.create("Owls", night, 120)
+    arena.refresh_from_db()
+    assert arena.length == 120
+    organising.edit(arena, starts_at=night.replace(minute=45))
+    arena.refresh_from_db()
+    assert arena.length == 120
+
+
+def test_closing_an_open_arena_changes_its_short_address():
+    arena, _ = new_arena()
+    organising.edit(arena, name="Another name", by_link=False)
+    assert Tournament.objects.get().code == arena.code
+    organising.edit(arena, by_link=True)
+    assert Tournament.objects.get().code != arena.code
 
 
 def test_a_deserted_game_ends_without_celery():
@@ -232,6 +284,7 @@ def test_a_weekly_arena_keeps_its_hour_through_a_change_to_summer_time(stopped):
     stopped.advance(3_600_000)
     tasks.sweep(), tasks.sweep()
     following = Tournament.objects.exclude(pk=arena.pk).get()
+    assert following.code == arena.code
     assert following.starts_at == datetime(2030, 4, 5, 18, tzinfo=UTC)
     assert (following.length, following.rated, following.repeats_weekly) == (45, False, True)
 
