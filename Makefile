@@ -9,7 +9,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscop
 # Without Node.js the tests that need it are skipped.
 NODE_MODULES := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
-.PHONY: run test test-slow test-postgres test-newest lint format messages bench pins
+.PHONY: run test test-slow test-postgres test-uvicorn test-faults test-newest lint format messages bench pins
 
 run: $(VENV)/requirements.installed
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -18,10 +18,19 @@ test: $(VENV)/requirements-dev.installed $(NODE_MODULES)
 	$(PYTEST) -m "not slow" $(ARGS)
 
 test-slow: $(VENV)/requirements-dev.installed $(NODE_MODULES)
-	$(PYTEST) -m slow $(ARGS)
+	$(PYTEST) -m slow --ignore tests/test_faults.py $(ARGS)
 
 test-postgres: $(VENV)/requirements-dev.installed
 	$(PYTEST) --postgres -m "database and not browser" $(ARGS)
+
+test-uvicorn: $(VENV)/requirements-dev.installed
+	$(PYTEST) --server uvicorn -m "not browser" tests/live tests/lobby/test_socket.py \
+		tests/lobby/test_lost_access.py tests/site_config/test_crowd.py \
+		tests/site_config/test_serve.py tests/tournaments/test_processes.py $(ARGS)
+
+# Alone, since it fills both cores.
+test-faults: $(VENV)/requirements-dev.installed
+	$(BIN)/python -m pytest tests/test_faults.py $(ARGS)
 
 # Needs a Python that the newest Django supports: make test-newest PYTHON=python3.14
 test-newest:

@@ -128,11 +128,6 @@ def pytest_itemcollected(item):
         item.add_marker("database")
 
 
-def pytest_collection_modifyitems(items):
-    """The longest test goes first: at the end it would leave the other core idle."""
-    items.sort(key=lambda item: item.path.name != "test_faults.py")
-
-
 def pytest_runtest_setup(item):
     if "shared_db" in item.fixturenames and _has_own_database(item):
         pytest.fail("`site` and `shared_db` open the database themselves: drop `django_db`/`db`")

@@ -7,7 +7,11 @@ from blockfall import clock
 from blockfall.protocol import replies
 from blockfall.protocol.closing import CloseCode
 from blockfall.protocol.replies import Reply
-from blockfall.rules.events import SEATS
+from blockfall.rules.events import SEATS, other
+
+# Two players send about 8 poses a second, so some 30 watchers get them all, and a crowd gets fewer.
+POSE_COPIES_A_SECOND = 250
+_POSE_BURST_MS = 2000
 
 
 class Socket(Protocol):
@@ -32,6 +36,7 @@ class Audience:
         # By seat, the token of the socket that holds it in any process; empty if none does.
         self.holders = ["", ""]
         self._seated_at = [0, 0]
+        self._poses_paid_until = 0.0
 
     def __iter__(self) -> Iterator[Socket]:
         return iter((*self.players.values(), *self.watchers))
@@ -83,6 +88,18 @@ class Audience:
                 socket.deliver(text)
         for socket in self.watchers:
             socket.deliver(text)
+
+    def tell_pose(self, seat: int, reply: Reply) -> None:
+        """Watchers can do without one, since the placement follows."""
+        now = clock.now_ms()
+        # Bounded above too, for a clock that has been set back.
+        paid_until = min(max(self._poses_paid_until, now - _POSE_BURST_MS), now + _POSE_BURST_MS)
+        if paid_until <= now:
+            self.tell(reply, but=seat)
+            paid_until += 1000 * len(self.watchers) / POSE_COPIES_A_SECOND
+        else:
+            self.tell_seat(other(seat), reply)
+        self._poses_paid_until = paid_until
 
     def tell_seat(self, seat: int, reply: Reply) -> None:
         if socket := self.players.get(seat):

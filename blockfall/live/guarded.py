@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import random
 import secrets
 from collections.abc import Coroutine, Hashable
 from contextlib import ExitStack, suppress
@@ -15,7 +14,7 @@ from django.db import Error
 
 from blockfall import bus, metrics, privacy
 from blockfall.conf import config
-from blockfall.live import load
+from blockfall.live import load, rechecking
 from blockfall.live.database import GAMES, TABS, QueryQueue
 from blockfall.live.handshake import Handshake
 from blockfall.live.inbox import Event, Inbox
@@ -25,8 +24,7 @@ from blockfall.protocol.closing import CloseCode
 
 logger = logging.getLogger(__name__)
 
-# A notice ends a socket's rights at once. This catches a lost notice.
-RECHECK_SECONDS = 30
+RECHECK_SECONDS = rechecking.RECHECK_SECONDS
 # daphne cuts a handshake at 5 s, and Firefox punishes a failed one. So we ask for a retry first.
 HANDSHAKE_SECONDS = 4
 SLOW_SECONDS = 1
@@ -47,7 +45,8 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         self.cleanup = ExitStack()
         self._outbox: asyncio.Queue[str | CloseCode] = asyncio.Queue()
         self._allowance = Allowance(config().MESSAGES_A_SECOND)
-        self._recheck = asyncio.Event()
+        self._recheck_on: QueryQueue | None = None
+        self._rechecking: asyncio.Task[None] | None = None
         self._bytes_sent = 0
         self._is_shut = self._is_accepted = False
 
@@ -70,6 +69,18 @@ class GuardedConsumer(AsyncWebsocketConsumer):
     @property
     def is_shut(self) -> bool:
         return self._is_shut
+
+    @property
+    def session_key(self) -> str:
+        return self._handshake.session_key
+
+    def recheck(self, *, is_routine: bool) -> None:
+        """Have it prove its access again, without waiting for that."""
+        if is_routine and (self._recheck_on or (load.is_strained() and self.handshakes is TABS)):
+            return  # A tab proves its access again before it acts.
+        self._recheck_on = TABS if is_routine else GAMES
+        if not self._rechecking or self._rechecking.done():
+            self._rechecking = asyncio.create_task(self._prove_access())
 
     def deliver(self, text: str) -> None:
         """Send without waiting."""
@@ -208,7 +219,9 @@ class GuardedConsumer(AsyncWebsocketConsumer):
             topic = bus.player_topic(self.player.pk)
             bus.subscribe(topic, self._take_notice)
             self.cleanup.callback(bus.unsubscribe, topic, self._take_notice)
-            self.run_while_open(self._keep_checking())
+            rechecking.rechecker.add(self)
+            self.cleanup.callback(rechecking.rechecker.remove, self)
+            self.cleanup.callback(lambda: self._rechecking and self._rechecking.cancel())
         try:
             await self.opened()
         except Error as error:
@@ -233,7 +246,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
 
     def _take_notice(self, notice: bus.Notice) -> None:
         if notice["kind"] == "recheck":
-            self._recheck.set()
+            self.recheck(is_routine=False)
         elif notice["kind"] != "signed_out":
             self.noticed(notice)
         elif notice["session"] == self._handshake.session_mark:
@@ -246,16 +259,8 @@ class GuardedConsumer(AsyncWebsocketConsumer):
                 await self.send(item)
             await self.close(item.value)
 
-    async def _keep_checking(self) -> None:
-        while not self._is_shut:
-            with suppress(TimeoutError):
-                # Spread out, or a crowd that came at once would be checked at once ever after.
-                await asyncio.wait_for(
-                    self._recheck.wait(), RECHECK_SECONDS * random.uniform(0.8, 1)
-                )
-            if load.is_strained() and not self._recheck.is_set() and self.handshakes is TABS:
-                continue  # A tab proves its access again before it acts.
-            queue = GAMES if self._recheck.is_set() else TABS
-            self._recheck.clear()
+    async def _prove_access(self) -> None:
+        while queue := self._recheck_on:
+            self._recheck_on = None
             with suppress(Error):  # An outage signs nobody out.
                 await self.confirm_access(queue)

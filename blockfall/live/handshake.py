@@ -37,6 +37,11 @@ class Handshake:
         return self._request.GET
 
     @property
+    def session_key(self) -> str:
+        """Empty if it is a token that gives the access."""
+        return self._session_key if self._bearer is None else ""
+
+    @property
     def address(self) -> str:
         return address_of(self._request)
 
@@ -50,7 +55,8 @@ class Handshake:
         self._check_origin()
         if not self._session_key:
             return None
-        return Player.objects.signed_in(self._user()) or guest_of(self._request)
+        user = self._user()
+        return _with_user(Player.objects.signed_in(user), user) or guest_of(self._request)
 
     def passes_unidentified(self) -> bool:
         """Whether it could be accepted before `identify` has run. Makes no query."""
@@ -68,7 +74,7 @@ class Handshake:
             guest = guest_of(self._request)
             return guest if guest == player else None
         same = Player.objects.filter(pk=player.pk, user_id=user.pk, closed_at=player.closed_at)
-        return same.first()
+        return _with_user(same.first(), user)
 
     def _user(self) -> Any:
         stored = import_module(settings.SESSION_ENGINE).SessionStore(self._session_key)
@@ -86,3 +92,10 @@ class Handshake:
             raise PermissionDenied from None
         if not is_own and origin not in settings.CSRF_TRUSTED_ORIGINS:
             raise PermissionDenied
+
+
+def _with_user(player: Player | None, user: Any) -> Player | None:
+    """`rechecking` compares the stored user with this one."""
+    if player:
+        player.user = user
+    return player

@@ -15,7 +15,7 @@ from blockfall.live import heartbeat, reading
 from blockfall.live.audience import Socket
 from blockfall.live.database import query
 from blockfall.live.room import Room
-from blockfall.live.stopwatch import stopwatch
+from blockfall.live.stopwatch import STALL_MS, stopwatch
 from blockfall.live.table import Table
 from blockfall.live.writer import Writer
 from blockfall.matches import seats
@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 # One timer that asks the clock, rather than one for each deadline: no move has to reset it.
 TICK_SECONDS = 0.025
+# A room with nothing due gets only one tick in so many.
+CALM_TICKS = 20
 # A lost last hint leaves no gap in the log to notice, so the rooms also look for themselves.
 GLANCE_SECONDS = 0.25
 # A glance often sees an entry whose hint is still on its way, and catching up costs queries.
@@ -90,11 +92,15 @@ class Hub:
                 stopwatch.stop()
 
     async def _keep_ticking(self) -> None:
+        ticks, last = 0, stopwatch.now
         while await self._is_busy.wait():
             await asyncio.sleep(TICK_SECONDS)
             stopwatch.look()
-            for room in self._rooms.values():
-                room.tick(stopwatch.now)
+            has_jumped = not 0 <= stopwatch.now - last < STALL_MS
+            ticks, last = ticks + 1, stopwatch.now
+            for match_id, room in self._rooms.items():
+                if has_jumped or not room.is_calm or (ticks + match_id) % CALM_TICKS == 0:
+                    room.tick(stopwatch.now)
 
     async def _keep_glancing(self) -> None:
         while await self._is_busy.wait():

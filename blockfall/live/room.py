@@ -61,6 +61,10 @@ class Room:
     def is_behind(self) -> bool:
         return self._keeper.is_behind
 
+    @property
+    def is_calm(self) -> bool:
+        return not self._held and self._keeper.is_calm
+
     def join(self, socket: Socket) -> None:
         self._sockets.add(socket)
         arriving = sum(other.seat == socket.seat for other in self._arriving)

@@ -102,7 +102,7 @@ class Table:
         self.poses[seat] = told
         player = self.duel.game.players[seat]
         if told.appearance == player.appearance:
-            self.audience.tell(replies.pose(seat, player, told), but=seat)
+            self.audience.tell_pose(seat, replies.pose(seat, player, told))
 
     def take_pose_if_newer(self, seat: int, told: LastPose) -> None:
         known = self.poses[seat]

@@ -62,6 +62,16 @@ class Timekeeper:
         return self.oldest_job is not None and stopwatch.ran - self.oldest_job.ran > BEHIND_MS
 
     @property
+    def is_calm(self) -> bool:
+        """Whether a tick would find nothing to do, unless the app's clock has jumped."""
+        if self.is_behind or any(self._is_silent) or stopwatch.ran < self._stands_until:
+            return False
+        if self._clock.is_standing:
+            return False
+        is_told = abs(self._clock.paused - self._told_pause) < BEHIND_MS
+        return is_told and not self._table.is_due(stopwatch.now - self._clock.offset)
+
+    @property
     def is_waiting(self) -> bool:
         """Whether the game waits for a player whom the site has lost."""
         return self._waiting_since is not None

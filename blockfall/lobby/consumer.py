@@ -58,6 +58,8 @@ class LobbyConsumer(GuardedConsumer):
         return not self.is_shut and clock.now_ms() - self._heard_at < SILENCE_MS
 
     async def heard(self, text: str | None) -> None:
+        if not self.is_there and self._state and (self._state.challenges or self._state.offer):
+            lobby.hurry()  # An idle page has woken up for these.
         self._heard_at = clock.now_ms()
         try:
             request = messages.decode(text)
@@ -97,11 +99,12 @@ class LobbyConsumer(GuardedConsumer):
         if found:
             self._show_found(found)
 
-    def show_lists(self, lists: dict[str, str]) -> None:
-        for part, message in lists.items():
-            if message != self._lists.get(part):
-                self.deliver(message)
+    def show_lists(self, lists: dict[str, str]) -> bool:
+        news = [message for part, message in lists.items() if message != self._lists.get(part)]
+        for message in news:
+            self.deliver(message)
         self._lists = lists
+        return bool(news)
 
     def _follow_acceptance(self, state: messages.State) -> None:
         """A client that cannot be asked means its `accept` for as long as it speaks."""

@@ -39,8 +39,10 @@ LISTS_REST_SECONDS = 0.7
 # In a crowd a round is followed by a rest as long as itself, up to this, which leases can outlast.
 LONGEST_REST_SECONDS = 2
 # The lists go to this many pages a second at most, and to so many in one round.
-LISTS_A_SECOND = 200
-LISTS_A_ROUND = 100
+LISTS_A_SECOND = 100
+LISTS_A_ROUND = 50
+# Between two pages, so that no move waits behind them all.
+LISTS_PAUSE_SECONDS = 0.002
 
 
 class Edition(NamedTuple):
@@ -76,7 +78,8 @@ class Page(Protocol):
 
     def show_state(self, state: State, found: int | None) -> None: ...
 
-    def show_lists(self, lists: dict[str, str]) -> None: ...
+    def show_lists(self, lists: dict[str, str]) -> bool:
+        """Whether any of them was news to it."""
 
 
 class Lobby:
@@ -191,21 +194,25 @@ class Lobby:
             lists = await ROUNDS.run(render_lists, survey.seeks, editions) if editions else {}
             self._roster = await ROUNDS.run(RosterBoard, survey, lists, roster) if lists else None
             self._lists = lists
-        self._send_lists(watchers)
+        await self._send_lists(watchers)
 
-    def _send_lists(self, watchers: Sequence[Page]) -> None:
+    async def _send_lists(self, watchers: Sequence[Page]) -> None:
         """To a few pages in each round, those first that have waited longest."""
         behind = [
             page for page in watchers if self._sent_at.get(page.token, -1) < self._lists_read_at
         ]
         behind.sort(key=lambda page: self._sent_at.get(page.token, -1))
-        for page in behind[:LISTS_A_ROUND]:
+        sent = 0
+        for page in behind:
+            if sent == LISTS_A_ROUND:
+                self.hurry()
+                return
             if self._roster and page.token in self.pages:
                 viewer_id = page.player.pk if page.player else None
-                page.show_lists(self._roster.lists_for(page.edition, viewer_id))
                 self._sent_at[page.token] = self._lists_read_at
-        if behind[LISTS_A_ROUND:]:
-            self.hurry()
+                if page.show_lists(self._roster.lists_for(page.edition, viewer_id)):
+                    sent += 1
+                    await asyncio.sleep(LISTS_PAUSE_SECONDS)
 
 
 def render_lists(

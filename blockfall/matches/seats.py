@@ -44,7 +44,7 @@ def renew(match_ids: Collection[int], sockets: Collection[str]) -> None:
     held = Seat.objects.filter(match_id__in=match_ids, socket__in=sockets)
     with transaction.atomic():
         # A seat that is locked is being changed by something that outranks a renewal.
-        free = list(held.select_for_update(skip_locked=True).values_list("pk", flat=True))
+        free = held.select_for_update(skip_locked=True).values("pk")
         now = clock.now()
         Seat.objects.filter(pk__in=free).update(leased_until=now + LEASE, heard_at=now)
 

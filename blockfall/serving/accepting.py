@@ -12,14 +12,18 @@ SPARE_FILES = 64
 PAUSE_SECONDS = 0.05
 
 
+def room_beside(connections: int) -> int:
+    """How many to accept in this turn."""
+    return min(open_files_allowed() - SPARE_FILES - connections, MOST_A_TURN)
+
+
 def accept_gradually(port: Any) -> None:
     """For a Twisted port, which by itself accepts until no file is left for anything else."""
     accept, reactor = port.doRead, port.reactor
 
     def accept_some() -> None:
-        room = open_files_allowed() - SPARE_FILES - len(reactor.getReaders())
-        if room > 0:
-            port.numberAccepts = min(room, MOST_A_TURN)
+        if (room := room_beside(len(reactor.getReaders()))) > 0:
+            port.numberAccepts = room
             accept()
         else:
             port.stopReading()

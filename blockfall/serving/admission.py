@@ -88,14 +88,16 @@ def _queue_for(scope: Message, route: str, body: bytes) -> str:
 async def _read_body(scope: Message, receive: Receive, send: Send) -> bytes | None:
     """None if the visitor has gone, or has been refused."""
     limit, body = settings.DATA_UPLOAD_MAX_MEMORY_SIZE, bytearray()
-    while (message := await receive())["type"] == "http.request":
-        body += message.get("body", b"")
-        if limit is not None and len(body) > limit:
-            metrics.BODIES_REFUSED.inc()
-            await _refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, scope, send)
-            break
-        if not message.get("more_body"):
+    stated, has_more = dict(scope["headers"]).get(b"content-length", b""), True
+    while limit is None or max(int(stated) if stated.isdigit() else 0, len(body)) <= limit:
+        if not has_more:
             return bytes(body)
+        if (message := await receive())["type"] != "http.request":
+            return None
+        body += message.get("body", b"")
+        has_more = message.get("more_body", False)
+    metrics.BODIES_REFUSED.inc()
+    await _refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, scope, send)
     return None
 
 

@@ -9,13 +9,7 @@ from django.conf import settings
 from blockfall import metrics
 from blockfall.serving import tabs
 from blockfall.serving.refusals import refusal
-
-# Closing on unread bytes resets the connection, and the sender may then never see the answer.
-# So some more is read and thrown away, and the sender gets a moment to close first.
-DISCARD_BYTES = 8 * 1024 * 1024
-LINGER_SECONDS = 5
-# Longer than proxies keep a spare connection (Caddy: 2 minutes). Twisted's default is 12 hours.
-IDLE_SECONDS = 130
+from blockfall.serving.web import DISCARD_BYTES, IDLE_SECONDS, LINGER_SECONDS
 
 
 def limit_requests(factory: Any) -> None:
@@ -28,7 +22,7 @@ def limit_requests(factory: Any) -> None:
         return protocol
 
     factory.buildProtocol = build_bounded
-    factory.timeOut = IDLE_SECONDS
+    factory.timeOut = IDLE_SECONDS  # Twisted's default is 12 hours.
 
 
 class BoundedRequest(WebRequest):  # type: ignore[misc]
@@ -53,7 +47,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
             super().requestReceived(*args)
 
     def process(self) -> None:
-        if self.path.endswith(b"/ws/lobby/") and self.getHeader(b"Upgrade"):
+        if tabs.is_tab(self.path.decode("latin-1")) and self.getHeader(b"Upgrade"):
             tabs.let_in(self._process_unless_gone)
         else:
             super().process()

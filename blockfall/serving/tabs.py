@@ -1,6 +1,6 @@
 """Lets tabs connect one at a time, so that after a restart the players are not behind them.
 
-Most of the cost of a socket's handshake is daphne's own, and comes before the app hears of it.
+Most of the cost of a socket's handshake is the server's own, and comes before the app hears of it.
 """
 
 import asyncio
@@ -15,6 +15,10 @@ LONGEST_WAIT_SECONDS = 0.5
 PAUSE_SECONDS = 0.02
 
 _waiting: deque[Callable[[], None]] = deque()
+
+
+def is_tab(socket_path: str) -> bool:
+    return socket_path.endswith("/ws/lobby/")
 
 
 def let_in(handshake: Callable[[], None]) -> None:

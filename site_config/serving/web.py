@@ -22,5 +22,7 @@ __all__ = [
 ]
 
 
-def run_web_server(host: str, port: int, on_ready: Callable[[], None]) -> None:
-    serve(application, host, port, on_ready)
+def run_web_server(
+    host: str, port: int, on_ready: Callable[[], None], server: str = "daphne"
+) -> None:
+    serve(application, host, port, on_ready, server)

@@ -28,6 +28,7 @@ class Page:
 
     def show_lists(self, lists):
         self.lists = lists
+        return True
 
 
 @pytest.fixture(autouse=True)

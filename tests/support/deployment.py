@@ -12,6 +12,9 @@ from tests.support.programs import ROOT
 MANAGE = (sys.executable, ROOT / "manage.py")
 CELERY = (sys.executable, "-m", "celery", "--app", "site_config")
 
+# Names a server other than the default, for every `serve` that is started.
+SERVER_VARIABLE = "TESTS_WEB_SERVER"
+
 # Undoes what pytest's environment adds, for a site that runs just as its owner's would.
 AS_SHIPPED = dict.fromkeys(
     ["DJANGO_SETTINGS_MODULE", "DATABASE_URL", "BLOCKFALL_SECRET_KEY", "PYTHONPATH"]
@@ -75,6 +78,8 @@ class Deployment:
         """The embedded site: web server, Celery and the computer player."""
         port = port or free_port()
         args = [*self._manage, "serve", "--host", host, "--port", port, *options]
+        if name := self.env.get(SERVER_VARIABLE):
+            args += ["--server", name]
         env = self.env | {SKEW_VARIABLE: str(skew_ms)}
         server = WebProcess(args, port, self.log_path("web"), host, env=env, cwd=self.root)
         return self.add(server, wait)

@@ -11,6 +11,7 @@ import tempfile
 import pytest
 
 from tests.support.clock import FILE_VARIABLE
+from tests.support.deployment import SERVER_VARIABLE
 from tests.support.processes import free_port
 from tests.support.servers import PostgresServer
 
@@ -21,6 +22,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--postgres", action="store_true", help="use a private PostgreSQL server instead of SQLite"
     )
+    parser.addoption("--server", default="", help="passed on to every `serve`, such as uvicorn")
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as failed")
 
 
@@ -36,6 +38,7 @@ def pytest_load_initial_conftests(early_config):
             del os.environ[name]
     os.environ["BLOCKFALL_DATA_DIR"] = folder.name
     os.environ["BLOCKFALL_SECRET_KEY"] = secrets.token_urlsafe(50)
+    os.environ[SERVER_VARIABLE] = early_config.known_args_namespace.server
     os.environ[FILE_VARIABLE] = f"{folder.name}/clock"
     os.environ["DATABASE_URL"] = (
         PostgresServer.url_for(free_port())

@@ -16,6 +16,7 @@ from blockfall.serving.admission import Admission
 from blockfall.serving.computer import start_computer
 from blockfall.serving.open_files import raise_open_files_limit
 from blockfall.serving.static_files import StaticFiles
+from blockfall.serving.web import serve
 
 # What Django allows under DEBUG while ALLOWED_HOSTS is empty.
 LOCAL_NAMES = (".localhost", "127.0.0.1", "[::1]")
@@ -44,9 +45,6 @@ class Command(BaseCommand):
             self.run(host, port, no_computer)
 
     def run(self, host: str, port: int, no_computer: bool) -> None:
-        # Importing daphne's server installs Twisted's reactor, which `--help` has no use for.
-        from blockfall.serving.web import serve
-
         autoreload.raise_last_exception()
         sqlite.allow_many_writers()
         self.check()

@@ -16,6 +16,7 @@ from blockfall.serving.addresses import (
 )
 from blockfall.serving.computer import start_computer
 from blockfall.serving.open_files import raise_open_files_limit
+from blockfall.serving.web import SERVERS, require_server
 from site_config.accounts.models import User
 from site_config.checks import REDIRECT_LOOP, TRUST_THE_PROXY, redirects_for_ever
 from site_config.serving.background import start_celery
@@ -35,9 +36,13 @@ class Command(BaseCommand):
             help="serve pages and sockets only, as one of several processes",
         )
         parser.add_argument("--no-computer", action="store_true", help="start no computer player")
+        parser.add_argument(
+            "--server", choices=SERVERS, default=SERVERS[0], help="uvicorn is faster, and an extra"
+        )
 
     def handle(self, *args: Any, host: str, port: int, web_only: bool, **options: Any) -> None:
-        names = names_for(host)
+        names, server = names_for(host), options.get("server", SERVERS[0])
+        require_server(server)
         settings.ALLOWED_HOSTS += names
         url = f"http://{names[0]}:{port}/"
         require_free_port(host, port)
@@ -47,7 +52,7 @@ class Command(BaseCommand):
         raise_open_files_limit()
         if web_only:
             collect_if_changed()
-            self.serve(host, port, f"Blockfall is running at {url}")
+            self.serve(host, port, f"Blockfall is running at {url}", server)
             return
         with sole_use_of(settings.DATA_DIR):
             call_command("migrate", interactive=False, verbosity=0)
@@ -55,9 +60,9 @@ class Command(BaseCommand):
             start_celery()
             if not options["no_computer"]:
                 start_computer(local_url(host, port))
-            self.serve(host, port, self.welcome(settings.PUBLIC_URL or url))
+            self.serve(host, port, self.welcome(settings.PUBLIC_URL or url), server)
 
-    def serve(self, host: str, port: int, message: str) -> None:
+    def serve(self, host: str, port: int, message: str, server: str = SERVERS[0]) -> None:
         # The application reads the collected files and the migrated database as it is imported.
         from site_config.serving.web import run_web_server
 
@@ -65,7 +70,7 @@ class Command(BaseCommand):
             self.stdout.write(message)
             self.stdout.flush()
 
-        run_web_server(host, port, announce)
+        run_web_server(host, port, announce, server)
 
     def welcome(self, url: str) -> str:
         lines = [f"Blockfall is running at {url}", f"Its data is in {settings.DATA_DIR}"]

@@ -95,13 +95,13 @@ test("neither a yes nor a logged-out member's offer is sent on a later connectio
   assert.deepEqual(scene.sent, []);
 });
 
-test("an idle page pings every 4 s, at once when pressed, and every 2 s while it waits", (t) => {
+test("an idle page pings every 16 s, at once when pressed, and every 2 s while it waits", (t) => {
   const scene = setUp(t);
   scene.open();
   const pings = [];
   scene.socket.send = (text) => text.includes('"ping"') && pings.push(JSON.parse(text).id);
   scene.tell({ type: "pong", id: 1 });
-  t.mock.timers.tick(3999);
+  t.mock.timers.tick(15_999);
   assert.deepEqual(pings, []);
   t.mock.timers.tick(1);
   scene.tell({ type: "pong", id: 2 });
@@ -110,6 +110,18 @@ test("an idle page pings every 4 s, at once when pressed, and every 2 s while it
   scene.tell({ type: "pong", id: 3 });
   t.mock.timers.tick(2000);
   assert.deepEqual(pings, [2, 3, 4]);
+});
+
+test("an idle page shows at once that it is there for a challenge", (t) => {
+  const scene = setUp(t);
+  scene.open();
+  const pings = [];
+  scene.socket.send = (text) => text.includes('"ping"') && pings.push(JSON.parse(text).id);
+  scene.tell({ type: "pong", id: 1 });
+  scene.state({});
+  assert.deepEqual(pings, []);
+  scene.state({ challenges: [{ id: 1 }] });
+  assert.deepEqual(pings, [2]);
 });
 
 test("the offer outlasts two breaks in a row", (t) => {

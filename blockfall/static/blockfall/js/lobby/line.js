@@ -92,7 +92,7 @@ export class Line {
       open,
       probe,
       retries: () => (this.isWaiting ? RETRIES.prompt : RETRIES.idle),
-      isIdle: () => !this.isWaiting && !this.state.pending && !this.state.challenges?.length,
+      isIdle: () => this.#isIdle,
       onMessage: (message) => this.#receive(message),
       onStatus: (status, code) => {
         // Whoever is logged in when it next connects may be somebody else.
@@ -109,6 +109,10 @@ export class Line {
   /** Whether this page has an offer out, or will make one once it has a connection. */
   get isWaiting() {
     return this.status !== "closed" && (this.#wish ?? this.#unsent) !== null;
+  }
+
+  get #isIdle() {
+    return !this.isWaiting && !this.state.pending && !this.state.challenges?.length;
   }
 
   connect() {
@@ -188,6 +192,8 @@ export class Line {
     this.#isResuming = false;
     this.#wish = this.#wishFor(offer);
     this.state = state;
+    // The site takes a page that has been silent for one that is away.
+    if (!this.#isIdle) this.#link.hurry();
     this.#tell(state);
     if (!interrupted || offer?.lasting) return;
     // The offer ended with the old socket, unless it became a match or another tab has made one.

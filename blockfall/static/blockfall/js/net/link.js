@@ -16,7 +16,7 @@ import { RETRIES, waitAfter } from "./retries.js";
  * @property {(signal: AbortSignal) => Promise<boolean>} [probe] Whether a socket is worth trying.
  * @property {() => import("./retries.js").Retries} [retries] Asked at each failure.
  * @property {number} [pingMs] The server must answer `{"type": "ping", "id"}` with a `pong`.
- * @property {() => boolean} [isIdle] While it is, pings are half as frequent.
+ * @property {() => boolean} [isIdle] While it is, pings are 16 s apart.
  */
 
 export const CLOSE = { over: 1000, takenOver: 4000, signedOut: 4401, missing: 4404, limited: 4429 };
@@ -26,6 +26,7 @@ const FINAL_CODES = [CLOSE.takenOver, CLOSE.signedOut, CLOSE.missing];
 /** Attempts 0, 4, 16, 64... go without a probe, in case something stops only the probes. */
 const UNPROBED_EVERY = 4;
 const LIMITED_MS = 3000;
+const IDLE_PING_MS = 16_000;
 const SLOW_MS = 2000;
 const DEAD_MS = 6000;
 
@@ -101,7 +102,7 @@ export class Link {
     } else if (message.id === this.#ping.id) {
       this.#failures = this.#unprobedAt = 0;
       this.#isIdling = this.#options.isIdle?.() ?? false;
-      const pause = (this.#options.pingMs ?? 2000) * (this.#isIdling ? 2 : 1);
+      const pause = this.#isIdling ? IDLE_PING_MS : (this.#options.pingMs ?? 2000);
       this.#after(pause, () => this.#sendPing());
       this.#report("open");
       this.#options.onPong?.(message, this.#ping.sentAt, performance.now());
