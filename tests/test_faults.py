@@ -10,15 +10,17 @@ from tests.support import programs
 
 
 @pytest.mark.slow
-def test_games_survive_every_fault_with_nothing_lost():
+@pytest.mark.parametrize("server", ["daphne", "uvicorn"])
+def test_games_survive_every_fault_with_nothing_lost(server):
     programs.redis_server()
     programs.postgres("postgres")
-    command = [sys.executable, "-m", "bench.faults", "--short", "--games", "20", "--rush", "60"]
+    command = [sys.executable, "-m", "bench.faults", "--short", "--server", server]
+    command += ["--games", "10", "--tabs", "100", "--rush", "30"]
     done = subprocess.run(command, cwd=programs.ROOT, capture_output=True, text=True)
 
     assert done.returncode == 0, done.stdout + done.stderr
     report = json.loads(done.stdout.splitlines()[-1])
     assert report["broken"] == []
-    assert report["acknowledged"] >= 20 * 2 * 2 * 7
+    assert report["acknowledged"] >= 10 * 2 * 2 * 7
     assert report["arena_games"] >= 7
     assert report["endings"]["void"] >= 1

@@ -5,21 +5,25 @@ import json
 import statistics
 import time
 from contextlib import suppress
+from dataclasses import asdict
 from datetime import timedelta
 
 from websockets.exceptions import ConnectionClosed
 
 from bench.duel.load import each, spread
 from bench.duel.pairs import GamePair, open_socket, placement_by
+from bench.duel.whole_site import crowded, tabs
+from bench.members import cookie_of, logged_in_player
 from bench.population import populate
 from blockfall import clock
 from blockfall.matches import sweeping
-from blockfall.models import Match, Seat
+from blockfall.models import LogEntry, Match, Seat
 from blockfall.record.reading import read_event
 from blockfall.rules.seed import Seed
 from tests.support.conformance import conformance_record
-from tests.support.matches import new_match, new_player, players_of, start, write
-from tests.support.members import session_cookie
+from tests.support.matches import new_match, players_of, start, write
+
+__all__ = ["crowded", "tabs"]
 
 SECONDS = 15
 ROUNDS = 5
@@ -29,12 +33,21 @@ def _delays(figures):
     return {"lost": figures.lost, "p50_ms": figures.p50_ms, "p99_ms": figures.p99_ms}
 
 
+def _new_match(**terms):
+    return new_match(logged_in_player()[0], logged_in_player()[0], **terms)
+
+
 def _median_delays(runs):
     return {
         "lost": sum(run.lost for run in runs),
         "p50_ms": statistics.median(run.p50_ms for run in runs),
         "p99_ms": statistics.median(run.p99_ms for run in runs),
     }
+
+
+def steady(bench, web, matches, seconds):
+    """One load, to profile."""
+    return asdict(bench.measure("steady", bench.game_pairs(matches, web), seconds))
 
 
 def processes(bench, web):
@@ -100,7 +113,7 @@ def bursts(bench, web):
     async def run():
         await each(pairs, GamePair.connect)
         figures = {"starting": await at_once(GamePair.press_ready)}
-        await asyncio.gather(*(pair.get_ready() for pair in pairs))
+        await asyncio.gather(*(pair.wait_for_start() for pair in pairs))
         now = time.monotonic()
         await asyncio.gather(*(pair.play(now, now + 10) for pair in pairs))
         await each(pairs, GamePair.disconnect, 100)
@@ -136,10 +149,10 @@ def flood(bench, web):
     *lawful, sealed = known["events"][:23]
     busy, flooders = bench.game_pairs(50, web), []
     for _ in range(20):
-        match = start(new_match(seed=Seed(known["seed"])), ago_ms=sealed["t"] - 8000)
+        match = start(_new_match(seed=Seed(known["seed"])), ago_ms=sealed["t"] - 8000)
         player = write(match, *map(read_event, lawful)).game.players[sealed["seat"]]
         frame = json.dumps(sealed | {"n": player.pieces, "stack": player.stack.checksum})
-        flooders.append((match.pk, session_cookie(players_of(match)[sealed["seat"]].user), frame))
+        flooders.append((match.pk, cookie_of(players_of(match)[sealed["seat"]].user), frame))
     refused = 0
 
     async def keep_trying(ends, match_id, cookie, frame):
@@ -148,17 +161,19 @@ def flood(bench, web):
             while time.monotonic() < ends:
                 await socket.send(frame)
                 answer = await socket.recv()
-                refused += '"code":"illegal_pose"' in answer
+                is_timed = time.monotonic() > ends - 10
+                refused += is_timed and '"code":"illegal_pose"' in answer
                 await asyncio.sleep(1 / 40)
 
     def all_flooders(ends):
         return asyncio.gather(*(keep_trying(ends, *flooder) for flooder in flooders))
 
-    return _delays(bench.measure("flooded", busy, 10, all_flooders)) | {"refused": refused}
+    figures = bench.measure("flooded", busy, 10, all_flooders)
+    return _delays(figures) | {"refused_a_second": refused // 10}
 
 
 def sweep(bench, web):
-    """Milliseconds for one sweep, with every live match attended by a socket."""
+    """Milliseconds for a sweep with every match attended, and for one that has drops to make."""
 
     def cost():
         Match.objects.unfinished().update(due_at=clock.now() - timedelta(seconds=10))
@@ -172,10 +187,15 @@ def sweep(bench, web):
 
     figures = {}
     for live in (100, 1000):
-        for number in range(Match.objects.unfinished().count(), live):
-            start(new_match(new_player(f"first{number}"), new_player(f"second{number}")))
-        figures[f"{live} live"] = cost()
-    return figures
+        for _ in range(Match.objects.unfinished().count(), live):
+            start(_new_match())
+        figures[f"{live} attended"] = cost()
+    time.sleep(20)  # Their deadlines must fall in a time in which the site was up.
+    deserted = [start(_new_match(), ago_ms=15_000).pk for _ in range(100)]
+    logged, began = LogEntry.objects.count(), time.perf_counter()
+    sweeping.sweep()
+    figures[f"{len(deserted)} deserted"] = round((time.perf_counter() - began) * 1000)
+    return figures | {"entries_written": LogEntry.objects.count() - logged}
 
 
 def sweep_with_history(bench, web):

@@ -5,20 +5,22 @@ import gc
 import statistics
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
 from random import Random
 
 import psutil
+import uvloop
 from django.conf import settings
 from django.db import transaction
 
 from bench.duel.pairs import GamePair
 from bench.duel.scripts import PIECE_MS, scripts
+from bench.members import logged_in_player
 from blockfall.models import LogEntry
 from tests.support.deployment import WebProcess
-from tests.support.matches import new_match, new_player, start
-from tests.support.members import session_cookie
+from tests.support.matches import new_match, start
 from tests.support.processes import free_port
 from tests.support.programs import ROOT
 
@@ -45,7 +47,9 @@ class Figures:
     p50_ms: float
     p99_ms: float
     cpu_ms: float  # Of the web processes, for each message sent to them.
+    messages: int
     server_load: float  # Shares of one core.
+    services_load: float  # PostgreSQL and Redis.
     generator_load: float
     machine_load: float
     rss_kb: int
@@ -58,19 +62,20 @@ class Figures:
         return (
             f"{self.matches:4} matches: lost {self.lost}, p50 {self.p50_ms} ms, "
             f"p99 {self.p99_ms} ms, {self.cpu_ms:.2f} ms CPU a message; cores: server "
-            f"{self.server_load:.2f}, generator {self.generator_load:.2f}, "
-            f"machine {self.machine_load:.2f}"
+            f"{self.server_load:.2f}, services {self.services_load:.2f}, "
+            f"generator {self.generator_load:.2f}, machine {self.machine_load:.2f}"
         )
 
 
 class Bench:
-    def __init__(self, deployment):
-        self.deployment = deployment
+    def __init__(self, site, server):
+        self.deployment, self.server = site.deployment, server
+        self._services = [each.pid for each in (site.postgres, site.redis) if each]
         self._members = []
         settings.CHANNEL_LAYERS = {}  # No lobby is open to hear of the matches made here.
 
-    def start_web(self, *options):
-        port = free_port()
+    def start_web(self, *options, server=None):
+        port, options = free_port(), [*options, "--server", server or self.server]
         args = [sys.executable, "-m", "bench.duel.server", "--port", port, *options]
         log = self.deployment.log_path("web")
         return self.deployment.add(WebProcess(args, port, log, env=self.deployment.env, cwd=ROOT))
@@ -79,13 +84,12 @@ class Bench:
         return [kind(script, (web, web)) for script in islice(cycle(scripts()), matches)]
 
     @transaction.atomic
-    def game_pairs(self, matches, *webs, started=False):
+    def game_pairs(self, matches, *webs, started=False, poses=True):
         """With two web processes, opponents sit on different ones."""
         while len(self._members) < 2 * matches:
-            player = new_player()
-            self._members.append((player, session_cookie(player.user)))
+            self._members.append(logged_in_player())
         pairs = []
-        for number, script in zip(range(matches), cycle(scripts()), strict=False):
+        for number, script in zip(range(matches), cycle(scripts(poses)), strict=False):
             players, cookies = zip(*self._members[2 * number : 2 * number + 2], strict=True)
             match = new_match(*players, seed=script.seed)
             match = start(match) if started else match
@@ -97,7 +101,7 @@ class Bench:
         gc.collect()
         gc.disable()  # The generator's own pauses would count as the server's delay.
         try:
-            began, before, after = asyncio.run(_play(pairs, seconds, beside))
+            began, before, after = uvloop.run(_play(pairs, seconds, beside, self._services))
         finally:
             gc.enable()
         timed = range(int(began * 1e6), int((began + seconds) * 1e6))
@@ -108,16 +112,20 @@ class Bench:
             if placed >= began
         ]
         messages = sum(int(at * 1e6) in timed for pair in pairs for at in pair.sent_at)
-        server, generator, machine = (b - a for a, b in zip(before[:3], after[:3], strict=True))
+        server, services, generator, machine, _ = (
+            b - a for a, b in zip(before, after, strict=True)
+        )
         figures = Figures(
             matches=len(pairs),
             lost=_lost(pairs),
             **spread(delays),
             cpu_ms=server * 1000 / messages,
+            messages=messages,
             server_load=server / seconds,
+            services_load=services / seconds,
             generator_load=generator / seconds,
             machine_load=machine / seconds,
-            rss_kb=after[3],
+            rss_kb=after[-1],
         )
         print(f"{label:10}{figures}", flush=True)
         return figures
@@ -137,26 +145,41 @@ def rss_kb(webs):
     return sum(psutil.Process(web.pid).memory_info().rss for web in set(webs)) // 1024
 
 
-async def _play(pairs, seconds, beside):
+async def _play(pairs, seconds, beside, services):
     await each(pairs, lambda pair: pair.connect())
-    await asyncio.gather(*(pair.get_ready() for pair in pairs))
+    await each(pairs, lambda pair: pair.get_ready())
+    await asyncio.gather(*(pair.wait_for_start() for pair in pairs))
     rng, now = Random(len(pairs)), time.monotonic()
     began, ends = now + WARM_UP_SECONDS, now + WARM_UP_SECONDS + seconds
     games = [pair.play(now + rng.random() * PIECE_MS / 1000, ends) for pair in pairs]
     playing = asyncio.gather(*games, *([beside(ends)] if beside else []))
     await asyncio.sleep(began - time.monotonic())
-    before = _usage(pairs[0].webs)
+    before = _usage(pairs[0].webs, services)
     await asyncio.sleep(ends - time.monotonic())
-    after = _usage(pairs[0].webs)
+    after = _usage(pairs[0].webs, services)
     await playing
     await each(pairs, lambda pair: pair.finish())
     return began, before, after
 
 
-def _usage(webs):
-    server = sum(sum(psutil.Process(web.pid).cpu_times()[:2]) for web in set(webs))
-    machine = psutil.cpu_times()
-    return server, time.process_time(), machine.user + machine.nice + machine.system, rss_kb(webs)
+def cpu_seconds(web):
+    return sum(psutil.Process(web.pid).cpu_times()[:2])
+
+
+def _usage(webs, services):
+    server, machine = sum(map(cpu_seconds, set(webs))), psutil.cpu_times()
+    busy = machine.user + machine.nice + machine.system
+    return server, sum(map(_with_children, services)), time.process_time(), busy, rss_kb(webs)
+
+
+def _with_children(pid):
+    """PostgreSQL has a process for each connection. Those that have ended count to the parent."""
+    parent = psutil.Process(pid)
+    seconds = sum(parent.cpu_times()[:4])
+    for child in parent.children():
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(child.cpu_times()[:2])
+    return seconds
 
 
 def _lost(pairs):

@@ -54,6 +54,9 @@ class Pair:
     async def get_ready(self):
         pass
 
+    async def wait_for_start(self):
+        pass
+
     async def play(self, begins, ends, speed=1):
         with suppress(ConnectionClosed, TimeoutError):
             for at, seat, text, is_placement in self.script.frames:
@@ -142,7 +145,11 @@ class GamePair(Pair):
     async def get_ready(self):
         if not self.states[0]["starts_at"]:
             await self.press_ready()
-        await asyncio.sleep(self.states[0]["starts_at"] / 1000 - time.time())
+
+    async def wait_for_start(self):
+        """A pause of the game's clock moves it."""
+        while (seconds := self.states[0]["starts_at"] / 1000 - time.time()) > 0:  # noqa: ASYNC110
+            await asyncio.sleep(seconds)
 
     async def resign(self):
         with suppress(ConnectionClosed):
@@ -159,6 +166,7 @@ class GamePair(Pair):
             self._news.set()
         elif text.startswith('{"type":"error"'):
             self.refusals += 1
+            print("Refused:", text[:120], flush=True)
         elif f'"seat":{seat},"type":"drop"' in text:
             deadline = self.states[seat]["starts_at"] + json.loads(text)["event"]["t"]
             self.drop_delays_ms.append(time.time() * 1000 - deadline)

@@ -1,7 +1,7 @@
 """Lawful games worked out beforehand, as the frames to send and when."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count, islice
 from random import Random
@@ -32,8 +32,14 @@ class Script:
 
 
 @cache
-def scripts():
+def scripts(poses=True):
+    if not poses:
+        return [replace(each, frames=_without_poses(each.frames)) for each in scripts()]
     return list(islice(filter(None, map(_script, count())), 12))
+
+
+def _without_poses(frames):
+    return [frame for frame in frames if '"type":"pose"' not in frame.text]
 
 
 def _script(number):

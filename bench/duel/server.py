@@ -1,4 +1,4 @@
-"""`manage.py serve`, with the two baselines' routes added to the same daphne."""
+"""`manage.py serve`, with the two baselines' routes added to the same server."""
 
 import json
 import sys
@@ -17,9 +17,10 @@ class Echo(AsyncWebsocketConsumer):
 
 
 class Relay(AsyncWebsocketConsumer):
-    """A chat room as the Channels tutorial builds one: a group, and JSON in and out."""
+    """A chat room as the Channels tutorial builds one: a group, and JSON in and out.
 
-    channel_layer_alias = "relay"
+    It uses the layer that the site ships, which is Redis's pub/sub.
+    """
 
     async def connect(self):
         self.group = f"room{self.scope['url_route']['kwargs']['room']}"

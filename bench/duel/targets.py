@@ -1,57 +1,114 @@
-"""The headline figures, for one daphne process."""
+"""The headline figures. Each ratio is to a baseline on the same server, in the same run."""
 
-import asyncio
 import time
 
+import uvloop
+
+from bench.duel import whole_site
 from bench.duel.load import each, rss_kb
 from bench.duel.pairs import EchoPair, RelayPair
 
 MATCHES = 100
-# Each rung is the square root of 2 above the last.
-LADDER = (6, 9, 12, 18, 25, 35, 50, 71, 100, 141, 200, 283, 400)
+# Each rung is the square root of 2 above the last, but for the goal of 500.
+LADDER = (6, 9, 12, 18, 25, 35, 50, 71, 100, 141, 200, 283, 400, 500)
 RUNG_SECONDS = 6
+COST_SECONDS = 12
 IN_A_ROW, WAVE = 1000, 50
+# Of the script, for each of those: 20 placements.
+BRIEF_SECONDS, BRIEF_SPEED = 5.4, 15
+
+
+class Server:
+    """One web process, and the loads on it."""
+
+    def __init__(self, bench, name):
+        print(f"On {name}", flush=True)
+        self.bench, self.web = bench, bench.start_web("--web-only", server=name)
+
+    def game(self, matches, seconds=RUNG_SECONDS, poses=True):
+        pairs = self.bench.game_pairs(matches, self.web, poses=poses)
+        return self.bench.measure("blockfall" if poses else "no poses", pairs, seconds)
+
+    def relay(self, matches, seconds=RUNG_SECONDS):
+        pairs = self.bench.baseline_pairs(RelayPair, matches, self.web)
+        return self.bench.measure("relay", pairs, seconds)
+
+    def echo(self, matches):
+        pairs = self.bench.baseline_pairs(EchoPair, matches, self.web)
+        return self.bench.measure("echo", pairs, RUNG_SECONDS)
 
 
 def measure_targets(bench, seconds):
-    web = bench.start_web("--web-only")
+    figures = _on_daphne(bench, seconds) | _on_uvicorn(bench)
+    # In a new process: a leak could hide in the heap that an overload has left free.
+    return figures | {"kb_growth_over_1000": _growth(Server(bench, "daphne"))}
 
-    def game(matches, seconds=RUNG_SECONDS):
-        return bench.measure("blockfall", bench.game_pairs(matches, web), seconds)
 
-    def baseline(label, kind, matches):
-        return bench.measure(label, bench.baseline_pairs(kind, matches, web), RUNG_SECONDS)
-
-    idle_kb = game(2, seconds=1).rss_kb
-    main = game(MATCHES, seconds)
-    beside_echo, echo = main, baseline("echo", EchoPair, MATCHES)
-    if not (main.holds and echo.holds):
-        beside_echo, echo = game(MATCHES // 2), baseline("echo", EchoPair, MATCHES // 2)
-    relay = _capacity(lambda matches: baseline("relay", RelayPair, matches), first=12)
-    beside_relay = game(relay.matches)
-    capacity = _capacity(game, first=MATCHES, known=main)
-    web.stop()  # A leak could hide in the heap that its overload has left free.
-    growth_kb = _growth_over_many_matches(bench, bench.start_web("--web-only"))
+def _on_daphne(bench, seconds):
+    server = Server(bench, "daphne")
+    idle_kb = server.game(2, seconds=1).rss_kb
+    main = server.game(MATCHES, seconds)
+    relay = _capacity(server.relay, first=35)
+    whole, echo = server.game(relay.matches, COST_SECONDS), server.echo(relay.matches)
+    moves = server.game(relay.matches, COST_SECONDS, poses=False)
+    capacity = _capacity(server.game, first=MATCHES, known=main)
+    tabs = whole_site.tabs(bench, server.web)
+    server.web.stop()
     return {
         "matches": MATCHES,
         "lost": main.lost,
         "p50_ms": main.p50_ms,
         "p99_ms": main.p99_ms,
-        "cpu_vs_echo": _cpu_ratio(beside_echo, echo),
-        "cpu_vs_relay": _cpu_ratio(beside_relay, relay),
+        "cpu_vs_echo": _cpu_ratio(whole, echo),
+        "cpu_vs_relay": _cpu_ratio(whole, relay),
         "capacity_vs_relay": round(capacity.matches / relay.matches, 1),
         "cpu_vs_echo_at": echo.matches,
         "cpu_vs_relay_at": relay.matches,
+        "cpu_ms": _costs(whole, moves, relay),
         "capacity": capacity.matches,
         "kb_a_match": round((main.rss_kb - idle_kb) / (MATCHES - 2)),
-        "kb_growth_over_1000": growth_kb,
         "generator_load": round(main.generator_load, 2),
+        "cores_a_1000_tabs": tabs["cores_a_1000_tabs"],
+    }
+
+
+def _on_uvicorn(bench):
+    server = Server(bench, "uvicorn")
+    server.game(2, seconds=1)
+    relay, capacity = _capacity(server.relay, first=71), _capacity(server.game, first=283)
+    crowded = whole_site.crowded(bench, server.web)
+    server.web.stop()
+    return {
+        "capacity_fastest": capacity.matches,
+        "capacity_vs_pubsub_relay": round(capacity.matches / relay.matches, 1),
+        "crowded_p99_ms": crowded["p99_ms"],
+        "crowded": crowded,
     }
 
 
 def _cpu_ratio(ours, theirs):
     """None unless both held the load: a server that falls behind works in cheaper batches."""
     return round(ours.cpu_ms / theirs.cpu_ms, 2) if ours.holds and theirs.holds else None
+
+
+def _costs(whole, moves, relay):
+    """For each kind of message: the web process's CPU, and that with PostgreSQL's and Redis's.
+
+    A placement bears all that runs without poses, timers included. A pose costs what it adds.
+    """
+
+    def ms(figures, seconds):
+        loads = figures.server_load, figures.server_load + figures.services_load
+        return [load * seconds * 1000 for load in loads]
+
+    with_poses, without = ms(whole, COST_SECONDS), ms(moves, COST_SECONDS)
+    added = [a - b for a, b in zip(with_poses, without, strict=True)]
+    totals = {
+        "placement": (without, moves.messages),
+        "pose": (added, whole.messages - moves.messages),
+        "relay": (ms(relay, RUNG_SECONDS), relay.messages),
+    }
+    return {kind: [round(each / n, 2) for each in both] for kind, (both, n) in totals.items()}
 
 
 def _capacity(measure, first, known=None):
@@ -74,21 +131,20 @@ def _capacity(measure, first, known=None):
     return best
 
 
-def _growth_over_many_matches(bench, web):
+def _growth(server):
     async def play_briefly(pair):
         await pair.connect()
         now = time.monotonic()
-        await pair.play(now, now + 0.1, speed=15)
+        await pair.play(now, now + BRIEF_SECONDS / BRIEF_SPEED, speed=BRIEF_SPEED)
         await pair.finish()
 
     def size_after_a_wave():
-        asyncio.run(each(bench.game_pairs(WAVE, web, started=True), play_briefly))
-        return rss_kb([web])
+        uvloop.run(each(server.bench.game_pairs(WAVE, server.web, started=True), play_briefly))
+        return rss_kb([server.web])
 
     size_after_a_wave()
     sizes = [size_after_a_wave()]
     for _ in range(IN_A_ROW // WAVE):
         sizes.append(size_after_a_wave())
-        print(f"\r{WAVE * (len(sizes) - 1)} matches in a row: {sizes[-1]} KB", end="", flush=True)
-    print(f", from {sizes[0]} KB")
+    print(f"{IN_A_ROW} matches in a row, KB after each {5 * WAVE}: {sizes[::5]}", flush=True)
     return sizes[-1] - sizes[0]

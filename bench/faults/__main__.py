@@ -10,6 +10,7 @@ import sys
 
 from bench.cluster import cluster
 from tests.support.clock import FILE_VARIABLE
+from tests.support.deployment import SERVER_VARIABLE
 from tests.support.programs import ROOT
 
 
@@ -24,10 +25,12 @@ def main():
     parser.add_argument("--webs", type=int, help="web processes")
     parser.add_argument("--only", nargs="+", metavar="FAULT", help="by their names in run.py")
     parser.add_argument("--checkout", default=ROOT, help="run the site from another release")
+    parser.add_argument("--server", default="", help="daphne, or uvicorn")
     options = parser.parse_args()
 
     variables = {
         FILE_VARIABLE: "{folder}/clock",
+        SERVER_VARIABLE: options.server,
         "BLOCKFALL_SOCKETS_AN_ADDRESS": "100000",
     }
     with cluster(

@@ -96,14 +96,18 @@ class Tab:
 
     async def play(self):
         """Gives the seconds until the game began, and how it ended."""
-        self.found, self.began_at, asked_at = asyncio.Future(), None, time.monotonic()
+        self.found, asked_at = asyncio.Future(), time.monotonic()
         await self.seek()
-        match_id = await self.found
+        began_at, reason = await self.play_match(await self.found)
+        return began_at and began_at - asked_at, reason
+
+    async def play_match(self, match_id):
+        self.began_at = None
         while True:
             with suppress(OSError, WebSocketException):
                 async with self.connect(f"/ws/games/{match_id}/") as socket:
                     reason = await self._play_on(socket)
-                    return self.began_at and self.began_at - asked_at, reason
+                    return self.began_at, reason
             await asyncio.sleep(0.25)
 
     async def _play_on(self, socket):

@@ -5,14 +5,11 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from django.conf import settings
-from django.contrib import auth
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 
+from bench.members import logged_in_player
 from site_config.accounts.models import User
-from tests.support.matches import new_player
 from tests.support.members import PASSWORD, new_member
 from tests.support.programs import ROOT
 from tests.support.web import WebClient
@@ -24,7 +21,7 @@ class Visitors:
     def __init__(self, count, webs, folder):
         self.count, self._webs = count, webs
         with transaction.atomic():
-            cookies = [_logged_in(new_player().user) for _ in range(count)]
+            cookies = [logged_in_player()[1] for _ in range(count)]
         (folder / "cookies").write_text("\n".join(cookies))
         command = [sys.executable, "-m", "bench.faults.crowd", folder / "cookies"]
         # It leaves when its standard input closes, so it cannot outlive the run.
@@ -65,13 +62,3 @@ class Visitors:
     def _ask(self, question):
         print(question, file=self._process.stdin, flush=True)
         return json.loads(self._process.stdout.readline())
-
-
-def _logged_in(user):
-    """As `session_cookie`, without the test client, which is slow for a thousand."""
-    session = SessionStore()
-    session[auth.SESSION_KEY] = str(user.pk)
-    session[auth.BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
-    session[auth.HASH_SESSION_KEY] = user.get_session_auth_hash()
-    session.create()
-    return f"{settings.SESSION_COOKIE_NAME}={session.session_key}"
