@@ -10,7 +10,7 @@ import venv
 import pytest
 
 from tests.support.deployment import AS_SHIPPED, Deployment, WebProcess
-from tests.support.duelling import meet_the_computer, play_a_short_duel, sign_up
+from tests.support.duelling import meet_the_computer, play_a_short_duel, play_an_arena, sign_up
 from tests.support.members import PASSWORD
 from tests.support.processes import free_port
 from tests.support.programs import ROOT
@@ -58,7 +58,7 @@ def install(package, source, tmp_path):
 
 
 @pytest.mark.parametrize("package", [wheel, git_url])
-def test_an_installed_site_plays_a_duel(package, source, tmp_path, visitors):
+def test_an_installed_site_plays_a_duel_and_an_arena(package, source, tmp_path, visitors):
     scripts = install(package, source, tmp_path)
     home = {"BLOCKFALL_DATA_DIR": None, "XDG_DATA_HOME": tmp_path / "share"}
     with Deployment(tmp_path, **AS_SHIPPED | home) as site:
@@ -66,7 +66,9 @@ def test_an_installed_site_plays_a_duel(package, source, tmp_path, visitors):
         command = [scripts / "blockfall", "serve", "--port", port]
         server = WebProcess(command, port, site.log_path("web"), env=site.env, cwd=tmp_path)
         site.add(server)
-        play_a_short_duel(*(sign_up(visitors.open(server.url), name) for name in ("ada", "bo")))
+        pages = [sign_up(visitors.open(server.url), name) for name in ("ada", "bo")]
+        play_a_short_duel(*pages)
+        play_an_arena(*pages)
         for path in ("/leaderboard/", "/players/ada/", "/rules/", "/solo/", "/games/1/"):
             assert WebClient(server.url).get(path).status == 200
         assert "blockfall createsuperuser" in server.log

@@ -42,6 +42,7 @@ def fill_site():
     ]
     forfeit = new_match(first, third)
     write(forfeit, Ready(0, 0), CalledOff(60_000, 0, Reason.FORFEIT))
+    games += [forfeit, *fill_club_night()]
     write(start(new_match(first, second)), Hold(0, 0))  # Live at the time of the backup.
 
     decision = moderation.Decision(new_member("staff", is_staff=True, is_superuser=True).pk, "Kept")
@@ -51,19 +52,60 @@ def fill_site():
     blocks.block(second, third)
     storage.change_controls(first, storage.Controls(das=100))
     rebuild()
-    return [*games, forfeit]
+    return games
+
+
+def fill_club_night():
+    """An arena, a set, a guest and a review. Gives their games."""
+    from blockfall.guests import sessions
+    from blockfall.matches.making import make_match
+    from blockfall.matches.terms import Terms
+    from blockfall.models import Match
+    from blockfall.sets import progress
+    from blockfall.tournaments import organising, podiums
+    from tests.review.games import reviewed, short_match
+    from tests.support.matches import new_player
+    from tests.tournaments.scenes import beat, lose, new_arena
+
+    before = list(Match.objects.values_list("pk", flat=True))
+    winner, loser = new_player("fourth"), new_player("fifth")
+    arena, _ = new_arena([winner, loser], name="Kept night", organiser=winner)
+    beat(arena, winner, loser)
+    organising.end(arena)
+    podiums.finish_if_due(arena.pk)
+    match_set = make_match(winner, loser, Terms(rated=True, first_to=2)).match_set
+    lose(loser)
+    progress.concede(match_set, loser)
+    reviewed(short_match(sessions._make("192.0.2.1"), winner))
+    return list(Match.objects.exclude(pk__in=before))
+
+
+def keep_answers(folder, reviewed_id):
+    """What the API says of those, for a later release to repeat."""
+    from django.test import Client
+
+    paths = ["/api/tournaments/1/", "/api/sets/1/", f"/api/games/{reviewed_id}/review/"]
+    client = Client(headers={"Host": "localhost"})
+    answers = {path: client.get(path).text.replace("http://localhost", "") for path in paths}
+    kept = {path: json.loads(text) for path, text in answers.items()}
+    (folder / "answers.json").write_text(json.dumps(kept) + "\n")
 
 
 def keep_data(folder):
     folder.mkdir()
     with cluster("site_config.settings", embedded=True):
         from blockfall.matches.records import record_of
-        from blockfall.models import Player
+        from blockfall.models import Player, Review
 
         for match in fill_site():
             (folder / f"record-{match.pk}.json").write_text(json.dumps(record_of(match)) + "\n")
-        ratings = {player.name: round(player.rating) for player in Player.objects.all()}
+        ratings = {
+            player.name: round(player.rating)
+            for player in Player.objects.all()
+            if not player.is_guest
+        }
         (folder / "ratings.json").write_text(json.dumps(ratings) + "\n")
+        keep_answers(folder, Review.objects.get().match_id)
         (folder / "database.sql").write_text("\n".join(connection.connection.iterdump()) + "\n")
 
 

@@ -31,12 +31,7 @@ def top_out(loser, winner):
     for page in (loser, winner):
         page.wait_for_url(re.compile(r"/games/\d+/$"))
         page.locator("[data-part=ready]").click()
-
-    def drop_a_piece():
-        loser.keyboard.press("Space")
-        return loser.locator("[data-part=end-card]").is_visible()
-
-    wait_for(drop_a_piece)
+    _drop_until_out(loser)
     expect(winner.locator("[data-part=end-card]")).to_contain_text("1741")
     record = loser.evaluate(
         "(url) => fetch(url).then((answer) => answer.json())", urljoin(loser.url, "record.json")
@@ -53,3 +48,30 @@ def meet_the_computer(page):
     page.get_by_role("button", name="Play the computer").click()
     page.get_by_role("button", name="Ready").click()
     expect(page.locator("[data-part=duel]")).to_have_attribute("data-phase", "playing")
+
+
+def play_an_arena(organiser, other):
+    """Two members make and join one, and the organiser loses its first game."""
+    organiser.goto("/tournaments/new/")
+    organiser.locator("[name=name]").fill("Club night")
+    organiser.locator("[name=starts_in]").fill("0")
+    organiser.get_by_role("button", name="Create tournament").click()
+    organiser.wait_for_url(re.compile(r"/tournaments/\d+/$"))
+    arena = organiser.url
+    other.goto(arena)
+    for page in (organiser, other):
+        page.get_by_role("button", name="Join", exact=True).click()
+    for page in (organiser, other):
+        page.wait_for_url(re.compile(r"/games/\d+/$"))
+        page.locator("[data-part=ready]").click()
+    _drop_until_out(organiser)
+    found = organiser.request.get(arena.replace("/tournaments", "/api/tournaments")).json()
+    assert [row["points"] for row in found["standings"]] == [2, 0]
+
+
+def _drop_until_out(page):
+    def drop_a_piece():
+        page.keyboard.press("Space")
+        return page.locator("[data-part=end-card]").is_visible()
+
+    wait_for(drop_a_piece)
