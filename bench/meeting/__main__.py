@@ -1,4 +1,4 @@
-"""python -m bench.meeting [SCENE...]: how often members meet. See docs/finding-games.md."""
+"""python -m bench.meeting [SCENE...]: how often members meet. See docs/benchmarks.md."""
 
 import argparse
 import os

@@ -23,7 +23,7 @@ SILENCE_MS = 5000
 
 
 class LobbyConsumer(GuardedConsumer):
-    """One page's, or one bot's, line to the lobby. See docs/finding-games.md."""
+    """One page's, or one bot's, line to the lobby. See docs/lobby-socket.md."""
 
     is_watching = False
     is_lasting = False

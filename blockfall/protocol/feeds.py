@@ -1,4 +1,4 @@
-"""The messages of an arena's and of a set's socket. docs/arenas.md explains them."""
+"""The messages of an arena's and of a set's socket. docs/lobby-socket.md explains them."""
 
 import msgspec
 from msgspec import Struct

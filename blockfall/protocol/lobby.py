@@ -1,4 +1,4 @@
-"""The lobby socket's messages. docs/finding-games.md explains them."""
+"""The lobby socket's messages. docs/lobby-socket.md explains them."""
 
 from typing import Annotated, Any, Literal, TypeVar
 

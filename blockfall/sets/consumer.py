@@ -25,7 +25,7 @@ class SetFeed(Feed):
 
 
 class SetConsumer(FeedConsumer):
-    """For the pages of a set's games. See docs/arenas.md."""
+    """For the pages of a set's games. See docs/lobby-socket.md."""
 
     feed_class = SetFeed
 

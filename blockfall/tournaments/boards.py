@@ -31,7 +31,7 @@ def context_of(standings: Standings, page: int = 1) -> dict[str, Any]:
 
 
 def situation(standings: Standings, player_id: int | None, *, is_engaged: bool = False) -> str:
-    """What a page tells its viewer of their own part. docs/arenas.md lists the words."""
+    """What a page tells its viewer of their own part. docs/lobby-socket.md lists the words."""
     tournament, row = standings.tournament, standings.by_player.get(player_id or 0)
     if row and row.live_game:
         return row.status

@@ -77,7 +77,7 @@ class ArenaFeed(Feed):
 
 
 class ArenaConsumer(FeedConsumer):
-    """For an arena's page, its big screen and the end screens of its games. See docs/arenas.md."""
+    """For an arena's page, its big screen and its games' end screens. See docs/lobby-socket.md."""
 
     feed_class = ArenaFeed
 
