@@ -110,8 +110,10 @@ class FaultRun:
         self.see_every_player_move()
         self.outages |= audit.outages()
         may_void = (self.kill_all_web_processes_past_a_deadline, self.step_the_clock)
-        if fault not in may_void and voids.count() > before:
-            self.broken.append(f"{fault.__name__} cost {voids.count() - before} games")
+        if cost := voids.count() - before:
+            self.figures["voids_by_fault"].append((fault.__name__, cost))
+            if fault not in may_void:
+                self.broken.append(f"{fault.__name__} cost {cost} games")
         for what, count in (self.harm() - harm_before).items():
             self.broken.append(f"{fault.__name__}: {what}, {count} times")
 

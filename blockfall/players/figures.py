@@ -76,7 +76,8 @@ def rivalries(player: Player) -> list[Rivalry]:
     recent = results.of_player(player).values("match_id")[:RECENT_GAMES]
     others = Seat.objects.filter(match__in=recent).exclude(player=player).order_by("-match_id")
     others = others.exclude(player__kind=Player.Kind.GUEST)
-    ids = [pk for pk, _ in Counter(others.values_list("player_id", flat=True)).most_common(RIVALS)]
-    scores, opponents = head_to_head(player, ids), Player.objects.in_bulk(ids)
-    found = [Rivalry(opponents[pk], scores.get(pk, Tally())) for pk in ids]
+    met = Counter(seat.player for seat in others.select_related("player"))
+    opponents = [opponent for opponent, _ in met.most_common(RIVALS)]
+    scores = head_to_head(player, [opponent.pk for opponent in opponents])
+    found = [Rivalry(opponent, scores.get(opponent.pk, Tally())) for opponent in opponents]
     return sorted(found, key=lambda rivalry: -rivalry.tally.games)

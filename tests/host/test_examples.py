@@ -4,11 +4,13 @@ import pytest
 from django.contrib.auth import get_user_model
 from django.contrib.auth.models import Group
 
-from blockfall import host
+from blockfall import clock, host
 from blockfall.lobby.presence import Register
+from blockfall.tournaments import entering
 from tests.host.test_players import challenged
 from tests.lobby.scenes import refused
 from tests.support.members import new_member
+from tests.tournaments.scenes import beat
 
 pytestmark = pytest.mark.django_db
 
@@ -22,6 +24,14 @@ def pair_up(home, away):
         return host.start_match(home, away, rated=True).get_absolute_url()
     except host.CannotPlayError as error:
         return f"{error.player} cannot play."
+
+
+def open_club_night(organiser, starts_at):
+    return host.create_tournament("Friday night", starts_at, minutes=45, organiser=organiser)
+
+
+def table_of(arena):
+    return [(row.place, row.player.name, row.points) for row in host.tournament_standings(arena)]
 
 
 def may_play(user, terms):
@@ -51,3 +61,11 @@ def test_a_site_finds_its_newcomers_in_its_own_way(configure, ann):
     with refused("no_such_player"):
         challenged(ann, "exact")
     assert challenged(ann, "Exact").user == user
+
+
+def test_a_site_opens_an_arena_and_reads_its_table(ann, ben):
+    arena = open_club_night(ann.user, clock.now())
+    for player in (ann, ben):
+        entering.join(arena, player)
+    beat(arena, ben, ann)
+    assert table_of(arena) == [(1, ben.name, 2), (2, ann.name, 0)]

@@ -33,7 +33,8 @@ def every_path(player):
     """With a real game and a real name wherever a route takes a number or a text."""
     match = resigned_match(player)
     for route in urls.urlpatterns:
-        path = re.sub(r"<int:\w+>", str(match.pk), str(route.pattern))
+        path = re.sub(r"<int:\w+>", str(match.pk), str(route.pattern)).strip("^$")
+        path = re.sub(r"\(\?P<code>.*\)", "abcdefg", path)
         yield route.name, "/" + re.sub(r"<[\w:]+>", player.name, path)
 
 
