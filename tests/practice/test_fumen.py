@@ -55,8 +55,16 @@ def test_without_a_quiz_the_queue_is_what_the_pages_place_and_full_rows_go():
         f"https://harddrop.com/fumen/?d{SAMPLE[1:]}",
         f"https://knewjade.github.io/fumen-for-mobile/#?d={SAMPLE}&lng=en",
         f"https://example.org/?fumen={quote(SAMPLE, safe='')}",
+        f"https://example.org/out?to={quote('/?fumen=' + quote(SAMPLE, safe=''), safe='')}",
+        f"V{SAMPLE[1:]}",
+        f'"{SAMPLE}"',
+        f"```\n{SAMPLE}\n```",
+        f"<https://fumen.zui.jp/?{SAMPLE}>",
+        f"See [my stack](https://fumen.zui.jp/?{SAMPLE}).",
+        SAMPLE.replace("?", "\N{ZERO WIDTH SPACE}"),
+        SAMPLE.replace("?", "?\N{SOFT HYPHEN}\r\n"),
     ],
-    ids=range(7),
+    ids=range(15),
 )
 def test_links_and_line_breaks_are_seen_through(text):
     assert read(text).text == SAMPLE.replace("?", "")

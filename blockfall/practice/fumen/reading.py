@@ -19,7 +19,11 @@ from blockfall.rules.stack import EMPTY, HEIGHT
 
 LONGEST = 6000
 # The letter says how a viewer is to open it. What follows `&` or `#` is the link's own.
-START = re.compile(r"[vmdD](\d{3})@([^&#]*)")
+START = re.compile(r"[vmdVMD](\d{3})@([^&#]*)")
+# Line breaks, and the unseen marks with which mail and forums allow them.
+BREAKS = re.compile(r"[?\s\u00ad\u200b-\u200f\u2060\ufeff]")
+# What closes a quotation, a chat's markup or a sentence. None of it is a digit of fumen's.
+CLOSERS = "\"'`”»)]>*_|.,;:!\N{RIGHT SINGLE QUOTATION MARK}"
 QUIZ = re.compile(r"#Q=\[([IOTSZJL]?)\]\(([IOTSZJL]?)\)([IOTSZJL]*)")
 GARBAGE = re.compile(rf";garbage=({BATCH}(?:,{BATCH})*)")
 
@@ -67,14 +71,14 @@ def read(text: str) -> Fumen:
     """Takes a bare string, or a link that has one in it."""
     if len(text) > LONGEST:
         raise FumenError(_("A fumen may have %(most)d characters at most.") % {"most": LONGEST})
-    found = START.search(unquote(text))
+    found = START.search(unquote(unquote(text)))  # A redirector's link escapes another once more.
     if not found:
         problem = _("This is not a fumen: it has no “v115@”. If it is a short link, open it first.")
         raise FumenError(problem)
     if found[1] != fumen.VERSION:
         problem = _("This fumen is of version %(version)s. Only version 115 can be read.")
         raise FumenError(problem % {"version": found[1]})
-    digits = re.sub(r"[?\s]", "", found[2])
+    digits = BREAKS.sub("", found[2]).rstrip(CLOSERS)
     if odd := next((each for each in digits if each not in fumen.DIGITS), None):
         problem = _("This fumen is broken: “%(character)s” is not a character that one can have.")
         raise FumenError(problem % {"character": odd})
