@@ -11,6 +11,11 @@ from tests.support.matches import new_player, write
 from tests.support.staged import under_way
 
 pytestmark = pytest.mark.slow
+ON_TOP_OF_THE_HEADING = """(mark) => {
+  mark.scrollIntoView({block: "start", behavior: "instant"});
+  const {x, y, width, height} = mark.getBoundingClientRect();
+  return document.elementFromPoint(x + width / 2, y + height / 2).tagName;
+}"""
 
 
 def tried(page):
@@ -71,3 +76,19 @@ def test_the_last_moment_gives_the_loser_s_last_piece(open_page):
     assert position["rows"] == [row for row in last.stack.rows if row.strip(".")]
     assert position["queue"][:9] == [last.piece, *last.preview(short_game().seed)]
     assert position["garbage"] == [[batch.lines, batch.hole] for batch in last.incoming]
+
+
+def test_a_review_leaves_a_phone_s_stacks_their_width(open_page):
+    player = new_player()  # Rematch is offered to them, which makes the heading tall.
+    page = open_page(player.user, phone=True)
+    page.goto(reviewed(short_match(player)).get_absolute_url())
+    expect(part(page, "review-note")).to_be_visible()
+    for seat in "01":
+        stack = part(part(page, f"board-{seat}"), "stack")
+        expect(stack).to_have_css("width", "150px")
+
+
+def test_marks_scroll_under_the_log_s_heading(open_page):
+    page = open_page()
+    page.goto(reviewed(short_match()).get_absolute_url())
+    assert page.locator(".log-finding .mark").first.evaluate(ON_TOP_OF_THE_HEADING) == "TH"
