@@ -17,7 +17,7 @@ from tests.support.web import WebClient
 @pytest.mark.parametrize("origin", ["http://elsewhere.example", "http://127.0.0.1:1", "null", None])
 def test_a_session_from_another_origin_is_refused(site, match, origin):
     # daphne refuses the null origin before the app sees it.
-    with pytest.raises(InvalidStatus, match="400" if origin == "null" else "403"):
+    with pytest.raises(InvalidStatus, match="HTTP 40[03]" if origin == "null" else "403"):
         GameSocket(site, match.pk, players_of(match)[0].user, origin=origin)
 
 

@@ -99,7 +99,7 @@ def test_a_game_fits_under_any_header(url, visitors, clock, phone):
             )
             # A replay is part of a longer page, whose heading fills half of a phone.
             if path == replay and (phone or name == "nearly all of the window"):
-                page.locator(".viewer").evaluate("(viewer) => viewer.scrollIntoView()")
+                page.locator(".viewer-stage").evaluate("(stage) => stage.scrollIntoView()")
             assert [part for part in parts if not part.evaluate(IS_IN_SIGHT)] == [], (path, name)
 
 

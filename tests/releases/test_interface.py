@@ -36,7 +36,7 @@ BREAKS = [
     ("settings", "REPORTS_A_DAY: int = 20", "REPORTS_A_DAY: int = 2", "REPORTS_A_DAY was 20"),
     ("settings", "BLOCKFALL_MAIL_FROM", "BLOCKFALL_SENDER", "BLOCKFALL_MAIL_FROM is gone"),
     ("tasks", '"blockfall.sweep"', '"blockfall.tidy"', "blockfall.sweep is gone"),
-    ("templates", "{% block title %}", "{% block heading %}", "> title is gone"),
+    ("templates", "{% block title %}", "{% block tab_name %}", "> title is gone"),
     ("templates", 'data-part="end-card"', 'data-part="card"', "end-card is gone"),
     ("api", '"record_url"', '"record"', "record_url is gone"),
     ("game-socket", '"hold_used":', '"has_held":', "hold_used is gone"),

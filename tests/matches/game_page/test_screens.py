@@ -155,6 +155,7 @@ def test_an_old_browser_is_told_so_and_gets_into_no_game(open_page, clock, lacki
     expect(warning).to_be_focused()
     assert not Offer.objects.filter(player=member).exists()
 
+    page.goto("about:blank")  # Or the lobby, which is called to the match, races the test there.
     sockets = []
     page.on("websocket", lambda socket: sockets.append(socket.url))
     page.goto(new_match(member).get_absolute_url())

@@ -8,12 +8,13 @@ const BLINKS_A_SOUND = 8;
 export class Caller {
   #title = "";
   #timer = 0;
+  #isStanding = false;
   #ring;
 
   /** @param {() => void} ring */
   constructor(ring) {
     this.#ring = ring;
-    document.addEventListener("visibilitychange", () => document.hidden || this.stop());
+    document.addEventListener("visibilitychange", () => document.hidden || this.#end());
   }
 
   /**
@@ -22,7 +23,7 @@ export class Caller {
    * @param {boolean} [isAway] Whether the member may be elsewhere although the page is shown.
    */
   call(text, insists, isAway = false) {
-    this.stop();
+    this.#end();
     this.#ring();
     if (!document.hidden && !isAway) return;
     showAlert(text);
@@ -36,7 +37,22 @@ export class Caller {
     blink();
   }
 
+  /**
+   * A call that is not the lobby's, so `stop` leaves it alone.
+   * @param {string} text Empty to end it.
+   */
+  stand(text) {
+    if (text) this.call(text, true);
+    else if (this.#isStanding) this.#end();
+    this.#isStanding = text !== "";
+  }
+
   stop() {
+    if (!this.#isStanding) this.#end();
+  }
+
+  #end() {
+    this.#isStanding = false;
     if (!this.#timer) return;
     closeAlert();
     clearInterval(this.#timer);

@@ -20,6 +20,7 @@ feed.on("you", ({ status, place, points, is_doubled, match, called }) => {
   setText(part(root, "own-place"), hasPlace ? words("place", { place, points }) + run : "");
   keepAwake("arena", status === "early" || status === "active");
   if (status === "active" && shownStatus !== status) callBack(words("call-back"));
+  else if (status !== "active" && shownStatus === "active") callBack("");
   shownStatus = status;
 });
 feed.on("status", ({ status }) => setShown(part(root, "entry-offline"), status === "reconnecting"));

@@ -14,7 +14,7 @@ export function gameUrl(root, match) {
   return (root.dataset.gameUrl ?? "").replace(/0\/$/, `${match}/`);
 }
 
-/** @param {string} text For a player whose tab is hidden. A visitor's page has no notices. */
+/** @param {string} text For a player whose tab is hidden; empty ends it. A visitor's page has no notices. */
 export async function callBack(text) {
-  if (document.hidden) (await import("./notices.js")).caller.call(text, true);
+  if (document.hidden) (await import("./notices.js")).caller.stand(text);
 }
