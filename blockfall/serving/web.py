@@ -35,7 +35,8 @@ LISTEN_QUEUE = 4096
 # Python waits at exit for its threads, and one may be waiting for the database.
 SHUTDOWN_SECONDS = 5
 # A query lets go of the interpreter several times, and by default may wait 5 ms to get it back.
-SWITCH_SECONDS = 0.001
+# At 1 ms a busy event loop is interrupted so often that it falls behind.
+SWITCH_SECONDS = 0.003
 # A full collection walks every open socket while the games wait, so it had better be rare.
 COLLECT_AFTER = (10_000, 10, 100)
 
