@@ -23,8 +23,6 @@ new MutationObserver(() => {
   if (document.querySelector("[data-phase=playing]")) window.playingAt ??= performance.now();
 }).observe(document, { subtree: true, attributeFilter: ["data-phase"] });
 """
-DOWNLOADS = """["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
-  .map(({ name, encodedBodySize }) => [name, encodedBodySize])"""
 
 
 def costs_in(trace):
@@ -46,7 +44,7 @@ def frame_costs(visitors, server):
     """Plays with real key presses and sound on, against a client in Node."""
     from tests.support import staged
     from tests.support.delayed_games import remote_command, remote_seat
-    from tests.support.game_page import GamePage
+    from tests.support.game_page import DOWNLOADS, GamePage
 
     costs, seconds = [], 0
     while len(costs) < FRAMES:

@@ -24,6 +24,7 @@ Listener = Callable[[Notice], None]
 
 MATCHES = "matches"  # Some match was made, started or ended.
 
+_GATHER_SECONDS = 0.1
 _RETRY_SECONDS = 1
 _LAYER_TIMEOUT_SECONDS = 2
 
@@ -60,8 +61,16 @@ def unsubscribe(topic: str, listener: Listener) -> None:
 
 def tell_other_processes(topic: str, notice: Notice) -> None:
     if _exchange and _exchange.layer:
-        _exchange.outgoing.setdefault(topic, []).append(notice)
-        _exchange.work.set()
+        _exchange.waiting.setdefault(topic, []).append(notice)
+        _exchange.release(topic)
+
+
+def tell_other_processes_soon(topic: str, notice: Notice) -> None:
+    """For what can wait a moment to share a message with the topic's next notice."""
+    if _exchange and _exchange.layer:
+        if topic not in _exchange.waiting:
+            _exchange.loop.call_later(_GATHER_SECONDS, _exchange.release, topic, context=Context())
+        _exchange.waiting.setdefault(topic, []).append(notice)
 
 
 def _publish(topic: str, notice: Notice) -> None:
@@ -98,6 +107,7 @@ class _Exchange:
         self.layer = _shared_layer()
         self.listeners: dict[str, list[Listener]] = {}
         self.outgoing: dict[str, list[Notice]] = {}
+        self.waiting: dict[str, list[Notice]] = {}
         self.work = asyncio.Event()
         self._id = secrets.token_hex(8)
         self._channel = ""
@@ -111,6 +121,11 @@ class _Exchange:
                 listener(notice)
             except Exception:
                 logger.exception("A listener on %s failed", topic)
+
+    def release(self, topic: str) -> None:
+        if notices := self.waiting.pop(topic, None):
+            self.outgoing.setdefault(topic, []).extend(notices)
+            self.work.set()
 
     async def _keep_sending(self) -> None:
         healthy = True

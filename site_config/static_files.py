@@ -6,16 +6,24 @@ from pathlib import Path
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
+from django.core.files.base import ContentFile, File
 from django.core.management import call_command
+from rjsmin import jsmin
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
 
 class ModuleStorage(CompressedManifestStaticFilesStorage):
-    """Also rewrites the imports of ES modules."""
+    """Also rewrites the imports of ES modules, and drops the comments and indents of the app's."""
 
     support_js_module_import_aggregation = True
     # Each pass settles one more link of a chain of imports.
     max_post_process_passes = 30
+
+    def _save(self, name: str, content: "File[bytes]") -> str:
+        # ServeStatic's own setting would minify style sheets too, and it breaks nested rules.
+        if name.startswith("blockfall/js/") and name.endswith(".js"):
+            content = ContentFile(jsmin(b"".join(content.chunks())))
+        return str(super()._save(name, content))
 
 
 def collect_if_changed() -> None:

@@ -191,11 +191,13 @@ def sweep(bench, web):
             start(_new_match())
         figures[f"{live} attended"] = cost()
     time.sleep(20)  # Their deadlines must fall in a time in which the site was up.
-    deserted = [start(_new_match(), ago_ms=15_000).pk for _ in range(100)]
+    deserted = [start(_new_match(), ago_ms=30_000).pk for _ in range(100)]
     logged, began = LogEntry.objects.count(), time.perf_counter()
     sweeping.sweep()
     figures[f"{len(deserted)} deserted"] = round((time.perf_counter() - began) * 1000)
-    return figures | {"entries_written": LogEntry.objects.count() - logged}
+    if (written := LogEntry.objects.count() - logged) < len(deserted):
+        raise SystemExit(f"The sweep made only {written} drops, so it was not timed at work.")
+    return figures | {"drops": written}
 
 
 def sweep_with_history(bench, web):

@@ -36,7 +36,8 @@ class Peers:
             self._say({"kind": ENTRIES, "after": steps[0].duel.seq - 1, "rows": rows})
 
     def say_pose(self, seat: int, told: LastPose) -> None:
-        self._say({"kind": POSE, "seat": seat, "told": told})
+        if self.are_listening:
+            bus.tell_other_processes_soon(self.topic, {"kind": POSE, "seat": seat, "told": told})
 
     def _say(self, notice: bus.Notice) -> None:
         if self.are_listening:

@@ -11,6 +11,9 @@ import pytest
 
 from blockfall.serving import addresses
 from tests.support.deployment import AS_SHIPPED, Deployment
+from tests.support.duelling import meet_the_computer, sign_up
+from tests.support.game_page import DOWNLOADS
+from tests.support.programs import ROOT
 from tests.support.processes import free_port, is_listening
 from tests.support.waiting import wait_for
 from tests.support.web import WebClient
@@ -65,7 +68,7 @@ def test_static_files_are_compressed_and_kept_for_good(server):
 def test_every_collected_module_and_sheet_imports_hashed_files_that_exist(deployment, server):
     root = deployment.folder / "data/static/blockfall"
     hashed = re.compile(r"\.[0-9a-f]{12}\.(js|css)$")
-    reference = re.compile(r'(?:from |import |import\(|url\()"([^"#]+)"')
+    reference = re.compile(r'(?:from ?|import ?|import\(|url\()"([^"#]+)"')
     imports = [
         path.parent / target
         for path in root.rglob("*")
@@ -74,6 +77,25 @@ def test_every_collected_module_and_sheet_imports_hashed_files_that_exist(deploy
     ]
     assert len(imports) > 50
     assert [path for path in imports if not (path.exists() and hashed.search(path.name))] == []
+
+
+def test_minifying_leaves_nested_template_literals_alone(deployment, server):
+    """rjsmin takes the inner one for code, and would squeeze its spaces."""
+    static = ROOT / "blockfall/static"
+    nested = [
+        (path.relative_to(static), literal)
+        for path in static.rglob("*.js")
+        for literal in re.findall(r"\$\{[^}`]*(`[^`]*`)", path.read_text())
+    ]
+    assert nested
+    for name, literal in nested:
+        assert literal in (deployment.folder / "data/static" / name).read_text(), name
+
+
+def test_a_game_page_weighs_under_100_kb(server, visitors):
+    page = sign_up(visitors.open(server.url), "weighed")
+    meet_the_computer(page)
+    assert 50_000 < sum(size for _, size in page.evaluate(DOWNLOADS)) < 100_000
 
 
 def test_a_file_of_an_earlier_release_is_still_served(deployment, server):

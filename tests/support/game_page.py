@@ -12,6 +12,8 @@ from tests.support.waiting import wait_for
 KEYS = {"left": "ArrowLeft", "right": "ArrowRight", "clockwise": "ArrowUp", "hardDrop": "Space"}
 
 # The letter of the tile in each cell of a canvas, going by its colour near the cell's middle.
+DOWNLOADS = """["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
+  .map(({ name, encodedBodySize }) => [name, encodedBodySize])"""
 READ_TILES = """([canvas, columns, rows]) => {
   const style = getComputedStyle(canvas);
   const colour = (letter) => style.getPropertyValue(`--piece-${letter.toLowerCase()}`) + "ff";
