@@ -56,7 +56,8 @@ class FaultRun:
             self.play_through_faults()
         except TimeoutError as error:
             self.broken.append(f"The site did not recover: {error}")
-            print(self.site.deployment.log[-20_000:], file=sys.stderr)
+            for process in self.site.deployment.processes:
+                print(process.log[-4000:], file=sys.stderr)
         else:
             self.broken += audit.broken_promises(self.everybody, self.site.deployment, self.outages)
             self.broken += self.arena.broken_promises()
@@ -109,7 +110,11 @@ class FaultRun:
         fault()
         self.see_every_player_move()
         self.outages |= audit.outages()
-        may_void = (self.kill_all_web_processes_past_a_deadline, self.step_the_clock)
+        may_void = (
+            self.kill_all_web_processes_past_a_deadline,
+            self.stall_the_log,
+            self.step_the_clock,
+        )
         if cost := voids.count() - before:
             self.figures["voids_by_fault"].append((fault.__name__, cost))
             if fault not in may_void:
@@ -242,6 +247,9 @@ class FaultRun:
 
     def _stall(self, what, stall, seconds):
         harm = harm_done_by(stall, seconds, [self.webs[0], self.webs[-1]])
+        if seconds > uptime.LONGEST_SILENCE.total_seconds():  # An outage, which may void a game.
+            self.figures["probes_void"] += [what for each in harm if each.endswith("by void")]
+            harm = [each for each in harm if not each.endswith("by void")]
         self.broken += [f"A stall of {what} for {seconds:.1f} s: {each}" for each in harm]
         self.see_every_player_move()
 

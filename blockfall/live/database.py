@@ -76,6 +76,8 @@ class PoliteQueue(QueryQueue):
 
 
 GAMES = QueryQueue("games", threads=4)  # Rooms, and the sockets that open them.
+# Apart, since it is when `GAMES` is stuck that a room must learn that another process is too.
+GLANCES = QueryQueue("glances", threads=1)
 OFFERS = PoliteQueue("offers", threads=2)  # What a member asks of the lobby.
 ROUNDS = QueryQueue("rounds", threads=1)  # The lobby's rounds.
 FEEDS = QueryQueue("feeds", threads=1)  # The rounds of arenas and sets.

@@ -13,7 +13,7 @@ from blockfall import metrics
 from blockfall.conf import config
 from blockfall.live import heartbeat, reading
 from blockfall.live.audience import Socket
-from blockfall.live.database import query
+from blockfall.live.database import GLANCES, query
 from blockfall.live.room import Room
 from blockfall.live.stopwatch import STALL_MS, stopwatch
 from blockfall.live.table import Table
@@ -109,7 +109,7 @@ class Hub:
             heard = [room.table.audience.players for room in rooms.values() if not room.is_behind]
             tokens = [socket.token for players in heard for socket in players.values()]
             try:
-                glances = await query(_renew_and_glance, rooms, tokens)
+                glances = await GLANCES.run(_renew_and_glance, rooms, tokens)
             except Error as error:
                 logger.warning("The rooms cannot reach the database: %s", error)
                 continue

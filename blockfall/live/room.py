@@ -255,7 +255,9 @@ class Room:
             self.table.adopt(*step)
 
     async def _catch_up(self) -> None:
-        self.table.take_news(await query(reading.read_news, self.match_id, self.table.duel.seq))
+        news = await query(reading.read_news, self.match_id, self.table.duel.seq)
+        with self._keeper.taking_news():
+            self.table.take_news(news)
         if set(self.table.audience.holders) - {"", *(socket.token for socket in self._sockets)}:
             self._peers.are_listening = True
 
@@ -273,7 +275,8 @@ class Room:
         if kind == peers.POSE:
             self.table.take_pose(notice["seat"], seats.pose_from_json(notice["told"]))
         elif kind == peers.ENTRIES and notice["after"] <= seq:
-            self.table.follow(map(from_row, notice["rows"][seq - notice["after"] :]))
+            with self._keeper.taking_news():
+                self.table.follow(map(from_row, notice["rows"][seq - notice["after"] :]))
         else:
             await self._catch_up()
         if kind == peers.HELLO:

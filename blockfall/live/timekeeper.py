@@ -5,6 +5,8 @@ with its work, and while the process that had a player's socket is stalled or go
 """
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from blockfall import clock, metrics
@@ -25,6 +27,8 @@ logger = logging.getLogger(__name__)
 BEHIND_MS = 500
 # A shorter stall is not worth a word on the screen.
 NOTICE_MS = 1000
+# Without Redis, another process's moves take up to this long to get here.
+LATE_NEWS_MS = 1000
 # For a player who is back to send again what they played meanwhile.
 RESEND_MS = 500
 # After a stall this long, a page may have taken its socket for dead and closed it.
@@ -139,6 +143,22 @@ class Timekeeper:
             if self._is_silent[seat]:
                 self._stands_until = stopwatch.ran + RESEND_MS
         self._heard_at[seat], self._is_silent[seat] = None, False
+
+    @contextmanager
+    def taking_news(self) -> Iterator[None]:
+        """An attack that gets here late was kept from its victim, so the clock goes back to it."""
+        before, here = self._table.duel.game.players, list(self._table.audience.players)
+        yield
+        duel = self._table.duel
+        if duel.starts_at is None or duel.outcome:
+            return
+        for seat in here:
+            player = duel.game.players[seat]
+            count = player.received - before[seat].received
+            if count and player.incoming:
+                sent_at = duel.starts_at + player.incoming[-count:][0].t
+                if self._clock.now() - sent_at > LATE_NEWS_MS:
+                    self._go_back_to(sent_at)
 
     def differs_from(self, glance: Glance) -> bool:
         return glance.shift_ms != self._stored or abs(self._clock.offset - self._saved) >= BEHIND_MS

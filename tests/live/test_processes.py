@@ -11,11 +11,11 @@ from blockfall import clock as app_clock
 from blockfall.matches import sweeping
 from blockfall.models import Heartbeat, LogEntry, RatingChange
 from blockfall.rules.pieces import Pose
-from tests.support import sockets
+from tests.support import sockets, staged
 from tests.support.clock import SKEW_VARIABLE
 from tests.support.conformance import conformance_record
 from tests.support.deployment import Deployment
-from tests.support.matches import new_match, players_of, start, valid_record
+from tests.support.matches import new_match, players_of, start, valid_record, write
 from tests.support.waiting import wait_for
 
 
@@ -162,3 +162,19 @@ def test_games_go_on_without_redis_and_hints_return_with_it(match, sit, redis_se
     finally:
         redis_server.start()
     hear_pose(returned, opponent, Pose(0, 5, 0))
+
+
+def test_an_attack_that_crosses_late_does_not_rise_unseen(clock, sit):
+    game = staged.played_game()
+    count = next(n for n, state in enumerate(game.states[1:]) if state.players[0].received)
+    attack = game.events[count]
+    clock.freeze()
+    match = start(new_match(seed=staged.SEED), ago_ms=attack.t + 2500)
+    write(match, *game.events[:count])
+    victim = sit(match, 0)
+    pieces, move = victim.me["pieces"], victim.placement()
+    write(match, attack)  # As by a process whose commit had stalled.
+    victim.send("place", **move)
+    while victim.me["pieces"] == pieces:
+        victim.read()
+    assert (victim.me["pieces"], victim.me["received"], victim.me["seen"]) == (pieces + 1, 1, 0)

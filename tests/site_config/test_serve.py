@@ -13,8 +13,8 @@ from blockfall.serving import addresses
 from tests.support.deployment import AS_SHIPPED, Deployment
 from tests.support.duelling import meet_the_computer, sign_up
 from tests.support.game_page import DOWNLOADS
-from tests.support.programs import ROOT
 from tests.support.processes import free_port, is_listening
+from tests.support.programs import ROOT
 from tests.support.waiting import wait_for
 from tests.support.web import WebClient
 
