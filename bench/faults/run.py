@@ -17,7 +17,7 @@ from bench.faults.visitors import Visitors
 from blockfall.matches import uptime
 from blockfall.models import Match
 from blockfall.rules.events import Reason
-from blockfall.schedule import BEAT_SCHEDULE
+from blockfall.schedule import BEAT_SCHEDULE, HEAVY_QUEUE
 from site_config.celery import app as celery
 from tests.support.clock import shared_clock
 from tests.support.matches import new_match, start
@@ -39,7 +39,7 @@ class FaultRun:
         self.figures, self.outages = defaultdict(list), set()
         skews = (0, SKEW_MS, 0)[: options.webs or (2 if options.short else 3)]
         self.webs = [deployment.web(skew_ms=skew, wait=False) for skew in skews]
-        self.celery = [deployment.worker(), deployment.beat()]
+        self.celery = self.start_celery()
         for web in self.webs:
             web.wait_until_ready()
         self.tables = [
@@ -49,6 +49,11 @@ class FaultRun:
         self.arena = Arena(options.seed, self.webs)
         self.everybody = [*self.tables, *self.arena.entrants]
         self.visitors = Visitors(options.tabs, self.webs, deployment.folder)
+
+    def start_celery(self):
+        """A worker for each queue, as under compose: screening these players takes minutes."""
+        deployment = self.site.deployment
+        return [*map(deployment.worker, ("celery", HEAVY_QUEUE)), deployment.beat()]
 
     def run(self):
         began = time.monotonic()
@@ -161,8 +166,7 @@ class FaultRun:
             task_id = str(uuid.uuid4())
             for _ in range(2):  # The same task, delivered twice.
                 celery.send_task(entry["task"], task_id=task_id)
-        deployment = self.site.deployment
-        self.celery = [begin() for begin in (deployment.worker, deployment.beat) * 2]
+        self.celery = [*self.start_celery(), *self.start_celery()]
         unswept = Match.objects.unfinished().filter(pk__in=deserted)
         wait_for(lambda: not unswept.exists(), PATIENCE_SECONDS)
 
