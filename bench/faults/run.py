@@ -1,5 +1,6 @@
 """The faults, one after another, with games going all the while."""
 
+import faulthandler
 import sys
 import threading
 import time
@@ -102,8 +103,17 @@ class FaultRun:
             self.rng.shuffle(faults)
         self.closing.set()
         self.arena.end()
-        wait_for(lambda: not any(table.is_alive() for table in self.everybody), PATIENCE_SECONDS)
         wait_for(self.arena.is_finished, PATIENCE_SECONDS)
+        wait_for(lambda: not Match.objects.unfinished().exists(), PATIENCE_SECONDS)
+        self.see_clients_leave()
+
+    def see_clients_leave(self):
+        try:
+            wait_for(lambda: not any(each.is_alive() for each in self.everybody), RECOVERY_SECONDS)
+        except TimeoutError:
+            left = [each for each in self.everybody if each.is_alive()]
+            self.figures["clients_left"] = [(type(each).__name__, each.match_id) for each in left]
+            faulthandler.dump_traceback()
 
     def survive(self, fault):
         print(f"{time.strftime('%T')} {fault.__name__.replace('_', ' ')}", flush=True)
