@@ -58,7 +58,10 @@ def test_a_guest_plays_the_computer_and_can_challenge_nobody(site, open_page, an
     expect(page.get_by_role("button", name="Ready")).to_be_visible()
     match = resign(Match.objects.latest("pk"), 0)
     press(page, "Rematch")
-    resign(wait_for(lambda: Match.objects.filter(rematch_of=match).first()), 0)
+    rematch = wait_for(lambda: Match.objects.filter(rematch_of=match).first())
+    expect(page).to_have_url(re.compile(f"{rematch.get_absolute_url()}$"))
+    expect(page.get_by_role("button", name="Ready")).to_be_visible()
+    resign(rematch, 0)
 
     cookie = "; ".join(f"{each['name']}={each['value']}" for each in page.context.cookies())
     socket = LobbySocket(site.server, headers={"Cookie": cookie})

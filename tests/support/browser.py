@@ -46,7 +46,9 @@ class Visitors:
         for context in self.contexts:
             for page in context.pages:
                 # A route's handler that is still at work would raise in the next test.
-                page.unroute_all(behavior="ignoreErrors")
+                # Only where there is one: this call has no time-out, and the page may be leaving.
+                if page._impl_obj._routes:
+                    page.unroute_all(behavior="ignoreErrors")
             context.close()
 
 
