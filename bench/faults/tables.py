@@ -150,7 +150,7 @@ class Seat:
         if socket.me["keys"] < socket.me["pieces"]:
             self.table.harm.append("a piece was dropped")
         reason = socket.state["end"]["reason"]
-        # As docs/stalls.md has it, nothing shows an outage in a game that nobody has reached.
+        # By the rules, a game that nobody could reach is abandoned, which costs nothing.
         was_kept_out = not self.has_come and time.monotonic() - self.served_at > READY_MS / 1000
         if reason == "forfeit" or (reason == "abandoned" and not was_kept_out):
             self.table.harm.append(f"a game ended by {reason}")

@@ -55,6 +55,6 @@ def wait_for(player: Player) -> Wait | None:
 
 
 def _missed(seat: Seat) -> bool:
+    """If neither was ready, nobody was kept waiting, and the site may have been out of reach."""
     match = seat.match
-    never_ready = match.reason in (Reason.FORFEIT, Reason.ABANDONED) and not match.started_at
-    return never_ready and match.winner != seat.number and not match.annulled
+    return match.reason == Reason.FORFEIT and match.winner != seat.number and not match.annulled

@@ -113,11 +113,15 @@ def _checksum(matches: QuerySet[Match], known: History) -> tuple[int, ...]:
 def _read_games(matches: QuerySet[Match]) -> list[Game]:
     facts = ["annulled", "reason", "winner", "created_at", "started_at", "ended_at", "duration_ms"]
     seats = Seat.objects.filter(match__in=matches).order_by("match_id", "number")
-    rows = list(seats.values_list("match", "player", "score", *(f"match__{n}" for n in facts)))
+    own = ["match", "player", "score", "heard_at"]
+    rows = list(seats.values_list(*own, *(f"match__{name}" for name in facts)))
     games = []
     for both in zip(rows[::2], rows[1::2], strict=True):
-        for seat, (match_id, player_id, score, annulled, reason, winner, *times) in enumerate(both):
-            is_unready = reason not in ("", Reason.VOID) and times[1] is None
+        for seat, row in enumerate(both):
+            match_id, player_id, score, came_at, annulled, reason, winner, *times = row
+            # A game that neither player opened may have been out of reach.
+            is_excused = reason == Reason.VOID or (reason == Reason.ABANDONED and not came_at)
+            is_unready = bool(reason) and times[1] is None and not is_excused
             opponent_id, is_no_show = both[other(seat)][1], is_unready and winner != seat
             games.append(
                 Game(match_id, seat, player_id, opponent_id, score, annulled, is_no_show, *times)

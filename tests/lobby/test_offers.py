@@ -258,8 +258,8 @@ class TestRematches:
 class TestNoShows:
     def test_the_wait_grows(self, ann):
         waits = []
-        for number in range(8):
-            no_show(ann, other_is_ready=number % 2)
+        for _ in range(8):
+            no_show(ann)
             wait = no_shows.wait_for(ann)
             waits.append((wait.until - site_clock.now()).total_seconds() / 60 if wait else 0)
         assert waits == [0, 2, 4, 8, 16, 32, 60, 60]
@@ -282,9 +282,9 @@ class TestNoShows:
             match.seats.filter(number=1).update(player=ann)
         assert no_shows.wait_for(ann) is None
 
-    @pytest.mark.parametrize("excuse", ["a day", "ten games", "annulled", "computer"])
+    @pytest.mark.parametrize("excuse", ["a day", "ten games", "annulled", "computer", "abandoned"])
     def test_what_does_not_count(self, clock, ann, excuse):
-        first = no_show(ann)
+        first = no_show(ann, other_is_ready=excuse != "abandoned")
         if excuse == "a day":
             clock.advance(24 * 60 * MINUTE)
         elif excuse == "ten games":
@@ -292,7 +292,7 @@ class TestNoShows:
                 resigned_match(ann)
         elif excuse == "annulled":
             Match.objects.update(annulled=True)
-        else:
+        elif excuse == "computer":
             first.seats.filter(number=1).update(player=seating.player_at("beginner"))
         no_show(ann)
         assert no_shows.wait_for(ann) is None

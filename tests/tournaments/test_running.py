@@ -6,7 +6,7 @@ import pytest
 
 from blockfall import clock, host, signals, tasks
 from blockfall.lobby import blocks, no_shows
-from blockfall.matches import interventions
+from blockfall.matches import interventions, log
 from blockfall.matches.gate import Plan
 from blockfall.matches.making import current_match
 from blockfall.models import Entrant, Match, Player, RatingChange, Tournament
@@ -137,6 +137,18 @@ def test_a_game_that_a_player_never_reached_is_called_off():
     assert (match.reason, match.cause) == ("void", "not_there")
     assert points(arena) == [(ann, 0), (ben, 0)]
     assert (situation(arena, ann), situation(arena, ben)) == ("paused", "active")
+
+
+@pytest.mark.parametrize(("came", "then"), [(True, "no_show"), (False, "active")])
+def test_an_abandoned_game_pauses_only_players_who_reached_it(came, then):
+    arena, (ann, ben) = new_arena(2)
+    run_round(arena, [ann, ben])
+    match = arena.matches.get()
+    match.seats.update(heard_at=clock.now() if came else None)
+    duel = log.load_duel(match)
+    log.append(match.pk, duel.advance(duel.ready_by))
+    assert arena.matches.get().reason == "abandoned"
+    assert (situation(arena, ann), situation(arena, ben)) == (then, then)
 
 
 @pytest.mark.parametrize("stop", [entering.pause, entering.leave])
