@@ -28,6 +28,11 @@ def is_real() -> bool:
     return source is system_ms or getattr(source, "is_real", False)
 
 
+def offset_ms() -> int:
+    """From the machine's monotonic clock. It outlasts a process, but not a step or a reboot."""
+    return now_ms() - time.monotonic_ns() // 1_000_000 if is_real() else 0
+
+
 def is_stopped() -> bool:
     """Only a test's clock can be, and says so by an attribute of this name."""
     return bool(getattr(_source(config().CLOCK), "is_stopped", bool)())

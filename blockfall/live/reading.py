@@ -14,6 +14,7 @@ from blockfall.models import LogEntry, Match, RatingChange, Seat
 from blockfall.protocol.replies import RatingShift
 from blockfall.rules.duel import Duel, LastPose
 from blockfall.rules.events import CalledOff, Entry, Outcome
+from blockfall.sockets.stopwatch import STEP_MS
 
 Ratings = Sequence[RatingShift | None]
 
@@ -22,7 +23,8 @@ _UNRATED: Ratings = (None, None)
 # Up to four times a second in each process. The ORM takes longer to write it than it takes to run.
 _POLL = """
     SELECT s.match_id, (SELECT MAX(seq) FROM blockfall_logentry WHERE match_id = s.match_id),
-        m.shift_ms, s.socket, s.leased_until > %s, CAST(s.heard_at AS TEXT), s.quiet_since
+        m.shift_ms, s.socket, s.leased_until > %s, CAST(s.heard_at AS TEXT), s.quiet_since,
+        ABS(s.clock_offset - %s) > %s
     FROM blockfall_seat s JOIN blockfall_match m ON m.id = s.match_id
     WHERE s.match_id IN ({}) ORDER BY s.match_id, s.number
 """
@@ -99,16 +101,19 @@ def poll_matches(match_ids: Collection[int]) -> dict[int, Poll]:
     if not match_ids:
         return {}
     now = connection.ops.adapt_datetimefield_value(clock.now())
+    query = _POLL.format(", ".join(map(str, map(int, match_ids))))
     with connection.cursor() as cursor:
-        cursor.execute(_POLL.format(", ".join(map(str, map(int, match_ids)))), [now])
+        cursor.execute(query, [now, clock.offset_ms(), STEP_MS])
         rows = cursor.fetchall()
     polls = {}
     for both in zip(rows[::2], rows[1::2], strict=True):
         match_id, seq, shift = both[0][:3]
         holders, stored = [], []
-        for _, _, _, socket, is_leased, heard_at, quiet_since in both:
+        for _, _, _, socket, is_leased, heard_at, quiet_since, differs in both:
             holders.append(socket if is_leased else "")
-            stored.append(SeatRow(socket, heard_at and _ms_of(heard_at), quiet_since))
+            stored.append(
+                SeatRow(socket, heard_at and _ms_of(heard_at), quiet_since, bool(differs))
+            )
         polls[match_id] = Poll(seq or 0, holders, Stored(shift, stored))
     return polls
 

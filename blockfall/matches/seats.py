@@ -32,7 +32,8 @@ def take(match_id: int, number: int, socket: str, only_from: str = "") -> None:
         if page := socket[: socket.find(ATTEMPT_MARK) + 1]:
             # A proxy that was stuck passes on attempts that their page gave up long ago.
             seat = seat.filter(is_free | ~Q(socket__startswith=page, socket__gt=socket))
-        seat.update(socket=socket, leased_until=now + LEASE, heard_at=now, quiet_since=None)
+        times = {"leased_until": now + LEASE, "heard_at": now, "clock_offset": clock.offset_ms()}
+        seat.update(socket=socket, quiet_since=None, **times)
 
 
 def leave(match_id: int, socket: str, row: SeatRow, last_pose: LastPose | None) -> None:

@@ -23,6 +23,8 @@ class Seat(models.Model):
     heard_at = models.DateTimeField(null=True, editable=False)
     # When the player last spoke, by the game's clock, if their connection is silent or was cut.
     quiet_since = models.BigIntegerField(null=True, db_default=None, editable=False)
+    # `clock.offset_ms()` in that process, when the socket took the seat.
+    clock_offset = models.BigIntegerField(null=True, editable=False)
     last_pose = models.JSONField(null=True, editable=False)
     # The phrases that the player has sent, each as [moment, key].
     said = models.JSONField(null=True, editable=False)

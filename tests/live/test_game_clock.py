@@ -202,6 +202,14 @@ def test_a_player_whose_loss_no_room_saw_has_the_grace_left(gone_ms, t):
     assert Room(here=[0], rows=rows, opens_at=gone_ms).t == t
 
 
+@pytest.mark.parametrize(("other_socket", "t"), [("dead", 0), ("alive", 8000)])
+def test_time_that_another_clock_began_to_measure_is_all_given_back(other_socket, t):
+    """Unless a process has been there meanwhile: it stopped the clock itself."""
+    heard_at = START + t
+    rows = [SeatRow("dead", START, None, True), SeatRow(other_socket, heard_at, None, True)]
+    assert Room(here=[0], rows=rows, opens_at=8000).t == t
+
+
 def test_a_break_too_short_to_notice_gives_a_second_back_at_a_deadline():
     room = Room()
     room.run(DEADLINE - 2000)

@@ -50,6 +50,16 @@ def test_time_for_ready_that_an_outage_took_is_given_back(clock):
     assert valid_record(match)["result"]["reason"] == "forfeit"
 
 
+@pytest.mark.parametrize(("step", "is_noticed"), [(0, False), (5000, True), (-5000, True)])
+def test_a_seat_shows_whether_the_clock_was_set_since_it_was_taken(monkeypatch, step, is_noticed):
+    match, offset = start(new_match()), 1_800_000_000_000
+    monkeypatch.setattr(app_clock, "offset_ms", lambda: offset)
+    seats.take(match.pk, 0, "a socket")
+    offset += step
+    rows = report_and_poll({}, [match.pk])[match.pk].stored.seats
+    assert [row.is_by_another_clock for row in rows] == [is_noticed, False]
+
+
 def test_the_sweep_waits_for_a_player_whose_process_is_silent_and_then_voids(clock):
     match = start(new_match())
     seats.take(match.pk, 0, "a socket")
@@ -149,8 +159,8 @@ def test_a_poll_makes_four_queries_however_many_games_have_paused(games, django_
     with django_assert_num_queries(4):
         polls = report_and_poll(reports, reports)
     assert {pk: (p.stored.shift, *p.stored.seats) for pk, p in polls.items()} == {
-        pk: (pk * 100, (report.sockets[0], now, now - pk), (report.sockets[1], now, None))
-        for pk, report in reports.items()
+        pk: (pk * 100, SeatRow(each.sockets[0], now, now - pk), SeatRow(each.sockets[1], now, None))
+        for pk, each in reports.items()
     }
 
 

@@ -37,7 +37,7 @@ class Honest:
         self.diaries = {}
         self.absences = []  # [from, to], by their own doing.
         self.link = self.feed = self.match_id = None
-        self._plan = self._clock_step = 0
+        self._plan = 0
 
     def open_game(self, match_id):
         self.close_page()
@@ -72,7 +72,6 @@ class Honest:
             if message["about"] == "place" and message["code"] != "repeated":
                 self._move = None
             self._take_state(message["state"])
-        self._clock_step = self.world.clock_step
 
     def _take_state(self, state):
         self.state, self._me = state, state["players"][self.seat]
@@ -92,9 +91,7 @@ class Honest:
         elif state["starts_at"] is not None:
             starts = self.time.now + (state["starts_at"] - state["now"]) / 1000
             self.diary.started = self.diary.started or starts
-            # It keeps its own time, unless the site's clock was set ahead while it had no socket.
-            missed_step = is_new and self.world.clock_step > self._clock_step
-            if self._appeared is None or starts > self.time.now or missed_step:
+            if self._appeared is None or starts > self.time.now:  # It keeps its own time.
                 self._appeared = starts + self._me["appeared_at"] / 1000
                 self._thinks = self._think()
             if self._move and self._move["n"] < self._me["pieces"]:

@@ -49,6 +49,7 @@ def test_a_seed_replays_exactly():
         ("wait_renews_its_excuse --only StallAll", "its clock stood"),
         ("ping_flood --only Flood", "its clock stood"),
         ("step_counts_as_time --only StepClock --seed 7", "was dropped"),
+        ("step_after_a_crash_counts_as_time --seed 1103", "was dropped"),
         ("late_attempt_takes_the_seat --seed 9", "no fault that allows it"),
         ("shared_stall_counts_as_a_crash --seed 125", "no fault that allows it"),
         ("short_break_costs_a_piece --only SilenceWifi --seed 205", "was dropped"),

@@ -86,14 +86,15 @@ class GameClock:
         self._checked = awake = self._time.awake
         self.contacts = [Contact(Where.NOWHERE, None, self.now, awake) for _ in SEATS]
         # Once a deadline has passed in an outage there is nothing to wait for: the game is void.
-        self._is_void = outages.is_void(
-            stored.seats, self.due_at and self.due_at + self.shift, down
-        )
+        was_in_outage = outages.is_inside(self.due_at and self.due_at + self.shift, down)
+        self._is_void = was_in_outage and any(row.socket for row in stored.seats)
         for seat, row in enumerate(stored.seats):
             age = self._age(row)
             self.contacts[seat].heard_until -= age if row.socket else 0
             self.contacts[seat].read(row, self.contacts[seat].heard_until, age, awake)
             self._give_grace_if_lost(seat, row)
+        if self._is_open():
+            self._go_back_to(self.now - outages.unmeasured(stored.seats, self._time.now))
         self._stood_since: int | None = None
         self._settle()
 

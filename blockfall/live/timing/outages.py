@@ -24,9 +24,11 @@ def wait_for_players(seats: Sequence[SeatRow], now: int) -> Outage | None:
     return None
 
 
-def is_void(seats: Sequence[SeatRow], due_at: int | None, outages: Iterable[Outage]) -> bool:
-    """Whether a deadline passed in an outage. A game that waits for both players has none."""
-    return any(row.socket for row in seats) and is_inside(due_at, outages)
+def unmeasured(seats: Sequence[SeatRow], now: int) -> int:
+    """The time since the site lost its last player, if some of that may never have passed."""
+    last = max(seats, key=lambda row: row.heard_at or 0)
+    age = now - (last.heard_at or now)
+    return age if last.socket and last.is_by_another_clock and age > contact.LOST_MS else 0
 
 
 def with_time_to_return(outages: Iterable[Outage], back_at: int | None = None) -> list[Outage]:
