@@ -119,7 +119,7 @@ def _read_games(matches: QuerySet[Match]) -> list[Game]:
     for both in zip(rows[::2], rows[1::2], strict=True):
         for seat, row in enumerate(both):
             match_id, player_id, score, came_at, annulled, reason, winner, *times = row
-            # A game that neither player opened may have been out of reach.
+            # A player who never opened an abandoned game may have been unable to.
             is_excused = reason == Reason.VOID or (reason == Reason.ABANDONED and not came_at)
             is_unready = bool(reason) and times[1] is None and not is_excused
             opponent_id, is_no_show = both[other(seat)][1], is_unready and winner != seat

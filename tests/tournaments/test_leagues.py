@@ -8,6 +8,7 @@ from blockfall import clock, host
 from blockfall.appointments import arranging
 from blockfall.appointments.agenda import Agenda
 from blockfall.lobby import blocks, offers
+from blockfall.matches import log
 from blockfall.matches.eligibility import CannotPlayError
 from blockfall.matches.making import make_match
 from blockfall.matches.terms import Terms
@@ -148,6 +149,20 @@ def test_a_deadline_waits_for_an_agreed_time_and_for_a_set_that_is_on():
     play(ben, ann)
     assert (tie_of(ann, ben).how, league.fixtures.filter(ruling="").count()) == ("set", 1)
     assert not Appointment.objects.open().exists()
+
+
+def test_a_set_that_nobody_could_reach_is_played_again_but_not_for_ever():
+    league, (ann, ben, _) = drawn("league", SIX[:3])
+    states = []
+    for _ in range(3):
+        fixture = between(ann, ben)
+        tick(league, seconds=(fixture.due_at - clock.now()).total_seconds() - 10)
+        match = make_match(ann, ben, Terms.for_fixture(fixture))
+        tick(league, minutes=1)
+        log.append(match.pk, log.load_duel(match).advance(clock.now_ms()))
+        tick(league)
+        states.append((tie_of(ann, ben).how, between(ann, ben).due_at - clock.now()))
+    assert states == [("", timedelta(days=1))] * 2 + [("neither", timedelta(seconds=-50))]
 
 
 @pytest.mark.parametrize(("played", "stays"), [(1, False), (2, True)])
