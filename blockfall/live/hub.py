@@ -9,7 +9,7 @@ from functools import cache
 
 from django.db import Error
 
-from blockfall import clock, metrics
+from blockfall import metrics
 from blockfall.conf import config
 from blockfall.live import heartbeat, reading, reporting
 from blockfall.live.audience import Socket
@@ -112,9 +112,10 @@ class Hub:
         seconds = POLL_SECONDS
         while await self._is_busy.wait():
             await asyncio.sleep(seconds / 2)
-            rooms, asked_at = dict(self._rooms), clock.now_ms()
+            stopwatch.look()
+            rooms, now, asked_at = dict(self._rooms), stopwatch.now, stopwatch.steady
             played = [room.table for room in rooms.values() if room.door.has_players]
-            reports = {table.match_id: reporting.report_of(table, asked_at) for table in played}
+            reports = {table.match_id: reporting.report_of(table, now) for table in played}
             try:
                 polls = await POLLS.run(reporting.report_and_poll, reports, rooms)
             except Error as error:

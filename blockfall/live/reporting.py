@@ -7,6 +7,7 @@ from typing import NamedTuple
 from blockfall.live import reading
 from blockfall.live.table import Table
 from blockfall.matches import pauses, seats
+from blockfall.sockets.stopwatch import stopwatch
 
 # A room vouches for its players until this long after it last knew all of the log.
 KNOWN_FOR_MS = 750
@@ -31,7 +32,7 @@ def report_of(table: Table, now: int) -> Report:
         if (since := clock.quiet_since(seat)) != table.stored.seats[seat].quiet_since
     }
     sockets = [] if clock.is_behind else [socket.token for socket in players.values()]
-    heard_at = min(now, table.known_at + KNOWN_FOR_MS)
+    heard_at = min(now, table.known_at + stopwatch.stepped + KNOWN_FOR_MS)
     return Report(table.unsaved_shift(LEAST_SHIFT_MS), sockets, heard_at, quiet_since)
 
 

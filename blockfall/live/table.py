@@ -29,8 +29,8 @@ class Table:
         self.ratings, self.cause = opening.ratings, opening.cause
         self.poses: list[LastPose | None] = [None, None]
         self.audience = Audience()
-        # By the app's clock: all that was committed before this moment has been told.
-        self.known_at = stopwatch.now
+        # In steady time: all that was committed before this moment has been told.
+        self.known_at = stopwatch.steady
         # As of the latest call of `clock`.
         self.last_clock = GameClock(opening.duel, opening.stored, _read_time())
         self._told_pause, self._is_stalled = self.last_clock.paused, False

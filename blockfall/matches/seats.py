@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Q
+from django.db.models.expressions import RawSQL
 
 from blockfall import clock
 from blockfall.live.timing import outages
@@ -18,6 +19,7 @@ from blockfall.rules.pieces import Pose
 LEASE = timedelta(seconds=10)
 # In a socket's token, between its page's id and the number of that page's attempt to connect.
 ATTEMPT_MARK = "-"
+_SHIFT = "(SELECT shift_ms FROM blockfall_match WHERE id = match_id)"
 
 
 @transaction.atomic
@@ -32,8 +34,8 @@ def take(match_id: int, number: int, socket: str, only_from: str = "") -> None:
         if page := socket[: socket.find(ATTEMPT_MARK) + 1]:
             # A proxy that was stuck passes on attempts that their page gave up long ago.
             seat = seat.filter(is_free | ~Q(socket__startswith=page, socket__gt=socket))
-        times = {"leased_until": now + LEASE, "heard_at": now, "clock_offset": clock.offset_ms()}
-        seat.update(socket=socket, quiet_since=None, **times)
+        taken = {"socket": socket, "leased_until": now + LEASE, "clock_offset": clock.offset_ms()}
+        seat.update(**taken, heard_at=now, heard_shift=RawSQL(_SHIFT, ()), quiet_since=None)
 
 
 def leave(match_id: int, socket: str, row: SeatRow, last_pose: LastPose | None) -> None:
@@ -50,7 +52,7 @@ def leave(match_id: int, socket: str, row: SeatRow, last_pose: LastPose | None) 
 def lose(match_id: int, socket: str, last_pose: LastPose | None) -> None:
     """Let go of the seat by the site's own fault, so that the game waits for its player."""
     seat, now = Seat.objects.filter(match_id=match_id, socket=socket), clock.now()
-    seat.update(leased_until=now, heard_at=now, last_pose=last_pose)
+    seat.update(leased_until=now, heard_at=now, heard_shift=RawSQL(_SHIFT, ()), last_pose=last_pose)
 
 
 def renew(match_ids: Collection[int], sockets: Collection[str], at: int | None = None) -> None:
@@ -58,7 +60,7 @@ def renew(match_ids: Collection[int], sockets: Collection[str], at: int | None =
     now = clock.now()
     times = now + LEASE, now if at is None else clock.from_ms(at)
     values = map(connection.ops.adapt_datetimefield_value, times)
-    _report(match_ids, sockets, "leased_until = %s, heard_at = %s", values)
+    _report(match_ids, sockets, f"leased_until = %s, heard_at = %s, heard_shift = {_SHIFT}", values)
 
 
 def note_quiet(match_ids: Collection[int], since: Mapping[str, int | None]) -> None:

@@ -8,6 +8,11 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="seat",
             name="clock_offset",
-            field=models.BigIntegerField(editable=False, null=True),
+            field=models.BigIntegerField(db_default=None, editable=False, null=True),
+        ),
+        migrations.AddField(
+            model_name="seat",
+            name="heard_shift",
+            field=models.BigIntegerField(db_default=None, editable=False, null=True),
         ),
     ]

@@ -21,10 +21,11 @@ class Seat(models.Model):
     leased_until = models.DateTimeField(null=True, editable=False)
     # When that process last said that it could hear the socket.
     heard_at = models.DateTimeField(null=True, editable=False)
+    # The match's shift at that moment, and `clock.offset_ms()` when the socket took the seat.
+    heard_shift = models.BigIntegerField(null=True, db_default=None, editable=False)
+    clock_offset = models.BigIntegerField(null=True, db_default=None, editable=False)
     # When the player last spoke, by the game's clock, if their connection is silent or was cut.
     quiet_since = models.BigIntegerField(null=True, db_default=None, editable=False)
-    # `clock.offset_ms()` in that process, when the socket took the seat.
-    clock_offset = models.BigIntegerField(null=True, editable=False)
     last_pose = models.JSONField(null=True, editable=False)
     # The phrases that the player has sent, each as [moment, key].
     said = models.JSONField(null=True, editable=False)

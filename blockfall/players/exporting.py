@@ -29,7 +29,7 @@ SECTIONS = {
     "player": Section(Player, "user"),
     # The seed of a game in play would show the pieces to come. A finished game's record has it.
     "matches": Section(models.Match, "seats__player__user", ("seed",)),
-    "seats": Section(models.Seat, "player__user", ("socket",)),
+    "seats": Section(models.Seat, "player__user", ("socket", "clock_offset")),
     "rating_changes": Section(models.RatingChange, "seat__player__user"),
     "sets": Section(models.MatchSet, "matches__seats__player__user"),
     "arenas_entered": Section(models.Entrant, "player__user", also=("tournament__name",)),

@@ -33,6 +33,11 @@ class Stopwatch:
         return self._ticking is not None
 
     @property
+    def steady(self) -> int:
+        """`now`, had the clock never been set."""
+        return self.now - self.stepped
+
+    @property
     def lag(self) -> int:
         """How long a message that is read now may have waited for the event loop."""
         return max(self.ran - self._ticked_at - TICK_MS, self._last_lag)

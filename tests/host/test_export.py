@@ -81,6 +81,7 @@ def test_it_has_nothing_that_is_private_to_others(ann, ben):
     data = host.export(ann.user)
     assert "secret" not in json.dumps(data)
     assert live.seed not in json.dumps(data)
+    assert not {"socket", "clock_offset"} & data["seats"][0].keys()
     assert [flag["kind"] for flag in data["flags"]] == ["pace"]
     assert "mark_cheat" in [notice["action"] for notice in data["notices"]]
     assert "A secret about Ben." in json.dumps(host.export(ben.user))

@@ -202,12 +202,26 @@ def test_a_player_whose_loss_no_room_saw_has_the_grace_left(gone_ms, t):
     assert Room(here=[0], rows=rows, opens_at=gone_ms).t == t
 
 
-@pytest.mark.parametrize(("other_socket", "t"), [("dead", 0), ("alive", 8000)])
-def test_time_that_another_clock_began_to_measure_is_all_given_back(other_socket, t):
-    """Unless a process has been there meanwhile: it stopped the clock itself."""
-    heard_at = START + t
-    rows = [SeatRow("dead", START, None, True), SeatRow(other_socket, heard_at, None, True)]
-    assert Room(here=[0], rows=rows, opens_at=8000).t == t
+@pytest.mark.parametrize("stored_shift", [0, 3000, 7000])
+def test_time_that_may_never_have_passed_is_given_back_once(stored_shift):
+    room = Room(
+        here=(), rows=[SeatRow("dead", START + 1000, None, START + 1000)] * 2, opens_at=8000
+    )
+    room.clock.restore(Stored(stored_shift, room.rows))
+    room.come_back(0)
+    room.come_back(1)
+    assert room.t == 1000
+
+
+@pytest.mark.parametrize(("vouching", "gives_up"), [([1], False), ([], True)])
+def test_a_room_that_opens_just_after_a_step_waits_for_word_of_the_opponent(vouching, gives_up):
+    room = Room(here=(), rows=[NEVER_CAME, SeatRow("alive", START, None, START)], opens_at=120_000)
+    room.clock.restore(Stored(120_000, room.rows))
+    room.come_back(0)
+    room.run(500)
+    assert not room.clock.has_waited_too_long()
+    room.run(2500, vouching=vouching)
+    assert room.clock.has_waited_too_long() == gives_up
 
 
 def test_a_break_too_short_to_notice_gives_a_second_back_at_a_deadline():

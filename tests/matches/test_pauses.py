@@ -50,14 +50,16 @@ def test_time_for_ready_that_an_outage_took_is_given_back(clock):
     assert valid_record(match)["result"]["reason"] == "forfeit"
 
 
-@pytest.mark.parametrize(("step", "is_noticed"), [(0, False), (5000, True), (-5000, True)])
-def test_a_seat_shows_whether_the_clock_was_set_since_it_was_taken(monkeypatch, step, is_noticed):
+@pytest.mark.parametrize(("step", "in_game"), [(0, None), (5000, 4300), (-5000, 4300)])
+def test_a_seat_gives_its_game_time_once_the_clock_has_been_set(monkeypatch, step, in_game):
     match, offset = start(new_match()), 1_800_000_000_000
     monkeypatch.setattr(app_clock, "offset_ms", lambda: offset)
     seats.take(match.pk, 0, "a socket")
+    report_and_poll({match.pk: Report((0, 700), ["a socket"], 5000, {})}, [])
+    pauses.store(match.pk, 700, 900)
     offset += step
     rows = report_and_poll({}, [match.pk])[match.pk].stored.seats
-    assert [row.is_by_another_clock for row in rows] == [is_noticed, False]
+    assert [row.heard_in_game for row in rows] == [in_game, None]
 
 
 def test_the_sweep_waits_for_a_player_whose_process_is_silent_and_then_voids(clock):

@@ -1,7 +1,7 @@
 """Faults that the clock once had. Each function puts one back into the real code."""
 
-from blockfall.live import consumer, door, heartbeat
-from blockfall.live.timing import clock, contact, outages
+from blockfall.live import consumer, door, heartbeat, reading
+from blockfall.live.timing import clock, contact
 from blockfall.serving import backlog
 from blockfall.sets import progress
 from blockfall.sockets import limits, stopwatch
@@ -74,8 +74,8 @@ def step_counts_as_time():
     stopwatch.STEP_MS = float("inf")
 
 
-def step_after_a_crash_counts_as_time():
-    outages.unmeasured = lambda seats, now: 0
+def step_hidden_from_a_new_room():
+    reading.STEP_MS = 10**12
 
 
 def late_attempt_takes_the_seat():
@@ -107,6 +107,6 @@ BY_NAME = {
         *(blind_to_the_proxy, set_conceded_in_an_outage, unseen_garbage, seat_flood),
         *(wait_renews_its_excuse, ping_flood, step_counts_as_time, late_attempt_takes_the_seat),
         *(shared_stall_counts_as_a_crash, short_break_costs_a_piece),
-        step_after_a_crash_counts_as_time,
+        step_hidden_from_a_new_room,
     )
 }

@@ -30,6 +30,12 @@ def test_both_promises_hold_through_faults():
 
 
 @pytest.mark.slow
+def test_taking_a_seat_on_another_process_just_after_a_step_gains_nothing():
+    faults = ("--only", "KillAll", "KillOne", "StepClock")
+    assert simulate("--seed", 24, "--games", 1, *faults)["broken"] == []
+
+
+@pytest.mark.slow
 def test_a_seed_replays_exactly():
     def digest(seed, hash_seed):
         return simulate("--seed", seed, "--games", 1, PYTHONHASHSEED=hash_seed)["digest"]
@@ -49,7 +55,7 @@ def test_a_seed_replays_exactly():
         ("wait_renews_its_excuse --only StallAll", "its clock stood"),
         ("ping_flood --only Flood", "its clock stood"),
         ("step_counts_as_time --only StepClock --seed 7", "was dropped"),
-        ("step_after_a_crash_counts_as_time --seed 1103", "was dropped"),
+        ("step_hidden_from_a_new_room --seed 1103", "was dropped"),
         ("late_attempt_takes_the_seat --seed 9", "no fault that allows it"),
         ("shared_stall_counts_as_a_crash --seed 125", "no fault that allows it"),
         ("short_break_costs_a_piece --only SilenceWifi --seed 205", "was dropped"),

@@ -93,8 +93,6 @@ class GameClock:
             self.contacts[seat].heard_until -= age if row.socket else 0
             self.contacts[seat].read(row, self.contacts[seat].heard_until, age, awake)
             self._give_grace_if_lost(seat, row)
-        if self._is_open():
-            self._go_back_to(self.now - outages.unmeasured(stored.seats, self._time.now))
         self._stood_since: int | None = None
         self._settle()
 
@@ -298,12 +296,13 @@ class GameClock:
                 each.go_back_to(moment)
 
     def _give_grace_if_lost(self, seat: int, row: SeatRow) -> None:
-        """For a loss that this room did not see. A page plays on alone, and need only resend."""
-        each, player, age = self.contacts[seat], self.duel.game.players[seat], self._age(row)
+        """For a loss that this room did not see."""
+        each, age = self.contacts[seat], self._age(row)
         if row.socket and age > contact.LOST_MS and self.due_at is not None:
-            attacks = [(self.duel.starts_at or 0) + batch.t for batch in player.incoming]
-            needed = min(self.now, self.due_at - timing.GRACE_MS, *attacks)
-            each.where, each.heard_until = Where.ELSEWHERE, max(needed, self.now - age)
+            each.where = Where.ELSEWHERE
+            each.heard_until = outages.resumes_at(self.duel, seat, row, self.now, age)
+            if row.heard_in_game is not None:  # It may only seem lost, and be vouched for soon.
+                age = min(age, contact.WAIT_FOR_LOST_MS - 2 * contact.LOST_MS)
             each.checked = self._time.awake - age
 
     def _are_both_cut_off(self) -> bool:

@@ -19,8 +19,9 @@ class SeatRow(NamedTuple):
     socket: str  # Empty unless some process, alive or not, answers for hearing the seat.
     heard_at: int | None  # By the app's clock. None if the player has never come.
     quiet_since: int | None  # The game time of their last message, if they seem to be cut off.
-    # The clock was set since the seat was taken, or that was on another machine.
-    is_by_another_clock: bool = False
+    # `heard_at` in game time. Given only if its age is in doubt: the clock has been set since the
+    # seat was taken, or that was on another machine.
+    heard_in_game: int | None = None
 
 
 class Stored(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from blockfall.live.timing import contact
 from blockfall.live.timing.facts import SeatRow
 from blockfall.rules.duel import Duel, Outage
+from blockfall.rules.timing import GRACE_MS
 
 # For the server to listen, the proxy to notice it, and a page's next attempt to connect.
 RETURN_MS = 7000
@@ -24,11 +25,18 @@ def wait_for_players(seats: Sequence[SeatRow], now: int) -> Outage | None:
     return None
 
 
-def unmeasured(seats: Sequence[SeatRow], now: int) -> int:
-    """The time since the site lost its last player, if some of that may never have passed."""
-    last = max(seats, key=lambda row: row.heard_at or 0)
-    age = now - (last.heard_at or now)
-    return age if last.socket and last.is_by_another_clock and age > contact.LOST_MS else 0
+def resumes_at(duel: Duel, seat: int, row: SeatRow, now: int, age: int) -> int:
+    """The game time for a player who was lost `age` ago. Here `duel` and `now` are in game time.
+
+    A page plays on alone, so it needs only the grace, to resend. But time that may never have
+    passed is all given back.
+    """
+    player, starts_at = duel.game.players[seat], duel.starts_at or now
+    attacks = [starts_at + batch.t for batch in player.incoming]
+    at = max(min(now, (duel.due_at or now) - GRACE_MS, *attacks), now - age)
+    if row.heard_in_game is None:
+        return at
+    return min(at, max(row.heard_in_game, starts_at + player.appeared_at))
 
 
 def with_time_to_return(outages: Iterable[Outage], back_at: int | None = None) -> list[Outage]:
