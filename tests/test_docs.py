@@ -80,3 +80,8 @@ def test_every_command_is_listed():
     listed = set(re.findall(r"^\| \[`(\w+)", page, re.MULTILINE))
     own = {name for name, app in get_commands().items() if app in ("blockfall", "site_config")}
     assert listed == own
+
+
+def test_no_table_has_lost_its_line_breaks():
+    lines = [line.strip() for page in PAGES for line in page.read_text().splitlines()]
+    assert [line for line in lines if "|---|" in line and line.strip("|-")] == []
