@@ -71,7 +71,7 @@ def test_the_third_real_ending_gives_a_place(client):
     for to_go in ("3 more rated games", "2 more rated games", "1 more rated game"):
         assert f"Play {to_go} to get a place" in text_of(client.get("/leaderboard/"))
         played_match(game, ada, bo)
-    assert "you are number 1." in text_of(client.get("/leaderboard/"))
+    assert "You are number 1." in text_of(client.get("/leaderboard/"))
     assert not rebuild(write=False)
 
 

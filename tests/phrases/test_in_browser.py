@@ -42,3 +42,5 @@ def test_phrases_go_both_ways_before_and_after_a_game_until_they_are_muted(open_
     press(first, "Mute phrases")
     expect(heard(first, "after")).to_be_empty()
     wait_for(lambda: (Player.objects.get(pk=ann.pk).controls or {}).get("mutePhrases"))
+    press(first, "Unmute phrases")
+    expect(heard(first, "after")).to_contain_text("Well played")

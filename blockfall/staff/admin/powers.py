@@ -61,9 +61,8 @@ ANNUL = Act(
     name="annul",
     label=_("Annul"),
     consequences=_(
-        "Everyone's rating becomes what it would have been without the game, later opponents' "
-        "too. The result and the replay stay. This can be undone, and it outlasts the lifting "
-        "of a cheat mark."
+        "The game stops counting, and all ratings are worked out again without it. Its result "
+        "and replay stay. It counts again only if staff undo this."
     ),
     done=_("Annulled: %(names)s. Ratings follow in a moment."),
     permission="blockfall.annul_match",

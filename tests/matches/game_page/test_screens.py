@@ -8,6 +8,7 @@ from blockfall.models import Offer
 from blockfall.rules.events import Ready
 from blockfall.rules.timing import COUNTDOWN_MS
 from tests.support import staged
+from tests.support.contest_pages import look
 from tests.support.game_page import GamePage, next_frame
 from tests.support.games import random_game
 from tests.support.matches import new_match, new_player, played_match, write
@@ -108,6 +109,22 @@ def test_canvases_that_the_browser_dropped_are_painted_again(open_page, clock, f
     clock.resume()
     wait_for(lambda: player.press("Space") or player.part("blocked").is_visible())
     comes_back()
+
+
+@pytest.mark.parametrize("locale", ["en", "fr"])
+def test_the_tallest_end_card_fits_a_phone_and_a_laptop(open_page, clock, locale):
+    game = staged.under_way()
+    page = open_page(game.users[1], phone=True, locale=locale)
+    player = GamePage(page, game.match, 1).open()
+    clock.resume()
+    wait_for(lambda: player.press("Space") or player.part("blocked").is_visible())
+    card = player.part("end-card")
+    expect(card.locator(".ready-seats li").first).to_contain_text(game.users[1].username)
+    for width, height in (375, 667), (1280, 720):
+        page.set_viewport_size({"width": width, "height": height})
+        next_frame(page)
+        look(page, f"end-{locale}-{width}")
+        assert card.evaluate("(card) => card.scrollHeight - card.clientHeight") == 0
 
 
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (640, 360)])

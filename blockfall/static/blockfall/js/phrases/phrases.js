@@ -23,7 +23,7 @@ export function offerPhrases(form, settings) {
       .replace("{name}", () => `\u2068${name}\u2069`);
     setText(line, phrase && !settings.mutePhrases ? text : "");
     setShown(mute, Boolean(phrase) || settings.mutePhrases);
-    mute.setAttribute("aria-pressed", String(settings.mutePhrases));
+    setText(mute, mute.dataset[settings.mutePhrases ? "unmute" : "mute"] ?? "");
   }
 
   /** @param {HTMLButtonElement} button */
