@@ -213,11 +213,20 @@ def test_time_that_may_never_have_passed_is_given_back_once(stored_shift):
     assert room.t == 1000
 
 
+def after_a_step(ms):
+    room = Room(here=(), rows=[NEVER_CAME, SeatRow("a", START, None, START)], opens_at=120_000 + ms)
+    room.clock.restore(Stored(120_000 + ms, room.rows), [Outage(START, START + 120_000)])
+    room.come_back(0)
+    return room
+
+
+def test_a_new_room_does_not_renew_the_wait_for_a_player_of_another_machine():
+    assert after_a_step(2000).clock.has_waited_too_long()
+
+
 @pytest.mark.parametrize(("vouching", "gives_up"), [([1], False), ([], True)])
 def test_a_room_that_opens_just_after_a_step_waits_for_word_of_the_opponent(vouching, gives_up):
-    room = Room(here=(), rows=[NEVER_CAME, SeatRow("alive", START, None, START)], opens_at=120_000)
-    room.clock.restore(Stored(120_000, room.rows))
-    room.come_back(0)
+    room = after_a_step(0)
     room.run(500)
     assert not room.clock.has_waited_too_long()
     room.run(2500, vouching=vouching)

@@ -92,7 +92,7 @@ class GameClock:
             age = self._age(row)
             self.contacts[seat].heard_until -= age if row.socket else 0
             self.contacts[seat].read(row, self.contacts[seat].heard_until, age, awake)
-            self._give_grace_if_lost(seat, row)
+            self._give_grace_if_lost(seat, row, down)
         self._stood_since: int | None = None
         self._settle()
 
@@ -295,15 +295,13 @@ class GameClock:
             for each in self.contacts:
                 each.go_back_to(moment)
 
-    def _give_grace_if_lost(self, seat: int, row: SeatRow) -> None:
+    def _give_grace_if_lost(self, seat: int, row: SeatRow, down: Sequence[Outage] = ()) -> None:
         """For a loss that this room did not see."""
         each, age = self.contacts[seat], self._age(row)
         if row.socket and age > contact.LOST_MS and self.due_at is not None:
             each.where = Where.ELSEWHERE
             each.heard_until = outages.resumes_at(self.duel, seat, row, self.now, age)
-            if row.heard_in_game is not None:  # It may only seem lost, and be vouched for soon.
-                age = min(age, contact.WAIT_FOR_LOST_MS - 2 * contact.LOST_MS)
-            each.checked = self._time.awake - age
+            each.checked = self._time.awake - outages.waited_for(row, self._time.now, down)
 
     def _are_both_cut_off(self) -> bool:
         """Neither can bring this about alone: the other's page shows that the site is in reach."""
