@@ -151,16 +151,32 @@ def test_a_deadline_waits_for_an_agreed_time_and_for_a_set_that_is_on():
     assert not Appointment.objects.open().exists()
 
 
+def abandon_at_the_deadline(league, first, second):
+    fixture = between(first, second)
+    tick(league, seconds=(fixture.due_at - clock.now()).total_seconds() - 10)
+    match = make_match(first, second, Terms.for_fixture(fixture))
+    tick(league, minutes=1)
+    log.append(match.pk, log.load_duel(match).advance(clock.now_ms()))
+    tick(league)
+
+
+def test_whoever_alone_comes_to_a_replay_gets_the_walkover():
+    league, (ann, ben, _) = drawn("league", SIX[:3])
+    abandon_at_the_deadline(league, ann, ben)
+    appointment = propose(ann, ben, hours=2)
+    arranging.agree(appointment, ben, appointment.proposed_times[0])
+    tick(league, hours=2)
+    come(ben)
+    tick(league)
+    tick(league, days=1)
+    assert tie_of(ann, ben).winner == ben
+
+
 def test_a_set_that_nobody_could_reach_is_played_again_but_not_for_ever():
     league, (ann, ben, _) = drawn("league", SIX[:3])
     states = []
     for _ in range(3):
-        fixture = between(ann, ben)
-        tick(league, seconds=(fixture.due_at - clock.now()).total_seconds() - 10)
-        match = make_match(ann, ben, Terms.for_fixture(fixture))
-        tick(league, minutes=1)
-        log.append(match.pk, log.load_duel(match).advance(clock.now_ms()))
-        tick(league)
+        abandon_at_the_deadline(league, ann, ben)
         states.append((tie_of(ann, ben).how, between(ann, ben).due_at - clock.now()))
     assert states == [("", timedelta(days=1))] * 2 + [("neither", timedelta(seconds=-50))]
 
