@@ -16,6 +16,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -48,7 +49,7 @@ class ChoicesForm(forms.Form):
     push_topics = _topics(Channel.PUSH)
     mail_topics = _topics(Channel.MAIL)
     quiet_from = _hour(_("No push about waiting players from"))
-    quiet_until = _hour(_("until"))
+    quiet_until = _hour(pgettext_lazy("a time of day", "until"))
 
 
 @require_http_methods(_WITH_FORM)

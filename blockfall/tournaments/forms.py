@@ -86,7 +86,9 @@ class TournamentFields(ZonedForm):
         max_value=formats.MOST_WAIT_MINUTES,
     )
     by_lot = _choice(_("The draw"), _("By lot"), _("Seeded by rating"), default=False)
-    rated = _choice(_("Games"), _("Rated"), _("Casual"), default=True)
+    rated = _choice(
+        _("Games"), pgettext_lazy("games", "Rated"), pgettext_lazy("games", "Casual"), default=True
+    )
     by_link = _choice(_("Who can join"), _("Those with its link"), _("Every member"), default=False)
     repeats_weekly = forms.BooleanField(label=_("Repeat it every week"), required=False)
     third_place = forms.BooleanField(label=_("Play a match for third place"), required=False)

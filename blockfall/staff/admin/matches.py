@@ -99,7 +99,12 @@ class MatchAdmin(ActingAdmin):
         }
 
     def describe(self, obj: Match) -> str:
-        return format_html("{}: {} ({})", obj, self.players(obj), self.ending(obj))
+        return format_html(
+            _("{match}: {players} ({ending})"),
+            match=obj,
+            players=self.players(obj),
+            ending=self.ending(obj),
+        )
 
     @admin.display(description=_("players (winner in bold)"))
     def players(self, match: Match) -> str:
