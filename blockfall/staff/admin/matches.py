@@ -100,7 +100,7 @@ class MatchAdmin(ActingAdmin):
 
     def describe(self, obj: Match) -> str:
         return format_html(
-            _("{match}: {players} ({ending})"),
+            str(_("{match}: {players} ({ending})")),
             match=obj,
             players=self.players(obj),
             ending=self.ending(obj),
