@@ -301,7 +301,7 @@ class GameClock:
         if row.socket and age > contact.LOST_MS and self.due_at is not None:
             each.where = Where.ELSEWHERE
             each.heard_until = outages.resumes_at(self.duel, seat, row, self.now, age)
-            each.checked = self._time.awake - outages.waited_for(row, self._time.now, down)
+            each.checked = self._time.awake - outages.waited_for(row, self._time.now, age, down)
 
     def _are_both_cut_off(self) -> bool:
         """Neither can bring this about alone: the other's page shows that the site is in reach."""

@@ -39,9 +39,8 @@ def resumes_at(duel: Duel, seat: int, row: SeatRow, now: int, age: int) -> int:
     return min(at, max(row.heard_in_game, starts_at + player.appeared_at))
 
 
-def waited_for(row: SeatRow, now: int, outages: Iterable[Outage]) -> int:
+def waited_for(row: SeatRow, now: int, age: int, outages: Iterable[Outage]) -> int:
     """How long a lost player has been waited for. Just after a step, every player seems lost."""
-    age = now - (row.heard_at or now)
     if row.heard_in_game is not None and is_inside(now - contact.LOST_MS, outages):
         return min(age, contact.WAIT_FOR_LOST_MS - 2 * contact.LOST_MS)
     return age
