@@ -21,6 +21,7 @@ class Report(NamedTuple):
     shift: tuple[int, int] | None  # As last read, and as it is now. None if there is no change.
     sockets: list[str]
     heard_at: int
+    heard_shift: int  # `heard_at` less the room's game time.
     quiet_since: dict[str, int | None]  # By socket, where it has changed.
 
 
@@ -33,7 +34,8 @@ def report_of(table: Table, now: int) -> Report:
     }
     sockets = [] if clock.is_behind else [socket.token for socket in players.values()]
     heard_at = min(now, table.known_at + stopwatch.stepped + KNOWN_FOR_MS)
-    return Report(table.unsaved_shift(LEAST_SHIFT_MS), sockets, heard_at, quiet_since)
+    heard_shift = clock.shift - (now - heard_at)
+    return Report(table.unsaved_shift(LEAST_SHIFT_MS), sockets, heard_at, heard_shift, quiet_since)
 
 
 def report_and_poll(
@@ -49,6 +51,7 @@ def report_and_poll(
     for report in reports.values():
         if report.sockets:
             heard[report.heard_at] += report.sockets
+    heard_shifts = {pk: report.heard_shift for pk, report in reports.items()}
     for heard_at, sockets in heard.items():
-        seats.renew(reports, sockets, heard_at)
+        seats.renew(heard_shifts, sockets, heard_at)
     return reading.poll_matches(match_ids)

@@ -55,12 +55,17 @@ def lose(match_id: int, socket: str, last_pose: LastPose | None) -> None:
     seat.update(leased_until=now, heard_at=now, heard_shift=RawSQL(_SHIFT, ()), last_pose=last_pose)
 
 
-def renew(match_ids: Collection[int], sockets: Collection[str], at: int | None = None) -> None:
-    """Vouch that the sockets could be heard until `at`, which by default is now."""
+def renew(shifts: Mapping[int, int], sockets: Collection[str], at: int | None = None) -> None:
+    """Vouch that the sockets could be heard until `at`, which by default is now.
+
+    `shifts` gives, by match, how far `at` is ahead of the game time when they were last heard.
+    """
     now = clock.now()
     times = now + LEASE, now if at is None else clock.from_ms(at)
     values = map(connection.ops.adapt_datetimefield_value, times)
-    _report(match_ids, sockets, f"leased_until = %s, heard_at = %s, heard_shift = {_SHIFT}", values)
+    cases = "".join(f"WHEN {pk:d} THEN {ms:d} " for pk, ms in shifts.items() if ms)
+    shift = f"CASE match_id {cases}ELSE 0 END" if cases else "0"
+    _report(shifts, sockets, f"leased_until = %s, heard_at = %s, heard_shift = {shift}", values)
 
 
 def note_quiet(match_ids: Collection[int], since: Mapping[str, int | None]) -> None:

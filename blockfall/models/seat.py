@@ -21,7 +21,7 @@ class Seat(models.Model):
     leased_until = models.DateTimeField(null=True, editable=False)
     # When that process last said that it could hear the socket.
     heard_at = models.DateTimeField(null=True, editable=False)
-    # The match's shift at that moment, and `clock.offset_ms()` when the socket took the seat.
+    # `heard_at` less the game time then, and `clock.offset_ms()` when the socket took the seat.
     heard_shift = models.BigIntegerField(null=True, db_default=None, editable=False)
     clock_offset = models.BigIntegerField(null=True, db_default=None, editable=False)
     # When the player last spoke, by the game's clock, if their connection is silent or was cut.

@@ -1,13 +1,16 @@
 """What the sweep and the stored shift do about time in which the site could not hear a player."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from celery import Celery
 
 from blockfall import beat
 from blockfall import clock as app_clock
-from blockfall.live.reporting import Report, report_and_poll
+from blockfall.live.reading import read_opening
+from blockfall.live.reporting import KNOWN_FOR_MS, Report, report_and_poll, report_of
+from blockfall.live.table import Table
 from blockfall.live.timing.contact import WAIT_FOR_LOST_MS
 from blockfall.live.timing.facts import SeatRow
 from blockfall.matches import pauses, seats, uptime
@@ -15,6 +18,7 @@ from blockfall.matches.sweeping import sweep
 from blockfall.models import LogEntry, Match
 from blockfall.rules.events import Ready
 from blockfall.scoring import fair_play
+from blockfall.sockets.stopwatch import stopwatch
 from tests.support.matches import new_match, start, valid_record, write
 
 pytestmark = pytest.mark.django_db
@@ -55,17 +59,36 @@ def test_a_seat_gives_its_game_time_once_the_clock_has_been_set(monkeypatch, ste
     match, offset = start(new_match()), 1_800_000_000_000
     monkeypatch.setattr(app_clock, "offset_ms", lambda: offset)
     seats.take(match.pk, 0, "a socket")
-    report_and_poll({match.pk: Report((0, 700), ["a socket"], 5000, {})}, [])
+    report_and_poll({match.pk: Report((0, 700), ["a socket"], 5000, 700, {})}, [])
     pauses.store(match.pk, 700, 900)
     offset += step
     rows = report_and_poll({}, [match.pk])[match.pk].stored.seats
     assert [row.heard_in_game for row in rows] == [in_game, None]
 
 
+@pytest.mark.parametrize("stored_meanwhile", [0, 30_000])
+def test_a_seat_gives_the_game_time_of_its_room_after_a_stall(monkeypatch, stored_meanwhile):
+    match, now = start(new_match()), app_clock.now_ms()
+    seats.take(match.pk, 0, "a socket")
+    for name, value in {"now": now, "ran": 0, "stalled": 0, "look": lambda: None}.items():
+        monkeypatch.setattr(stopwatch, name, value)
+    table = Table(match.pk, read_opening(match.pk))
+    table.audience.players[0] = SimpleNamespace(token="a socket")
+    table.clock().seat_taken(0, SeatRow("", None, None))
+    stopwatch.now, stopwatch.ran, stopwatch.stalled = now + 9000, 9000, 9000
+    report = report_of(table, stopwatch.now)
+    pauses.store(match.pk, 0, stored_meanwhile)
+    report_and_poll({match.pk: report}, [])
+
+    monkeypatch.setattr(app_clock, "offset_ms", lambda: 5000)  # Read on another machine.
+    row = report_and_poll({}, [match.pk])[match.pk].stored.seats[0]
+    assert (row.heard_at, row.heard_in_game) == (now + KNOWN_FOR_MS, now)
+
+
 def test_the_sweep_waits_for_a_player_whose_process_is_silent_and_then_voids(clock):
     match = start(new_match())
     seats.take(match.pk, 0, "a socket")
-    seats.renew([match.pk], ["a socket"])
+    seats.renew({match.pk: 0}, ["a socket"])
     clock.advance(WAIT_FOR_LOST_MS)
     sweep()
     assert LogEntry.objects.filter(match=match).count() == 2
@@ -109,7 +132,7 @@ def test_beat_goes_on_when_the_clock_is_set_back(monkeypatch):
 def test_a_clock_set_ahead_does_not_shorten_the_wait_for_a_stalled_process(clock):
     match = start(new_match())
     seats.take(match.pk, 0, "a socket")
-    seats.renew([match.pk], ["a socket"])
+    seats.renew({match.pk: 0}, ["a socket"])
     sweep()
     clock.advance(120_000, outage=True)
     for _ in range(32):
@@ -157,7 +180,8 @@ def test_a_poll_makes_four_queries_however_many_games_have_paused(games, django_
         pk, sockets = new_match().pk, [f"ada{n}", f"bob{n}"]
         for seat, socket in enumerate(sockets):
             seats.take(pk, seat, socket)
-        reports[pk] = Report((0, pk * 100), sockets, now, {sockets[0]: now - pk, sockets[1]: None})
+        quiet_since = {sockets[0]: now - pk, sockets[1]: None}
+        reports[pk] = Report((0, pk * 100), sockets, now, pk * 100, quiet_since)
     with django_assert_num_queries(4):
         polls = report_and_poll(reports, reports)
     assert {pk: (p.stored.shift, *p.stored.seats) for pk, p in polls.items()} == {
