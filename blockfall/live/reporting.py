@@ -34,7 +34,8 @@ def report_of(table: Table, now: int) -> Report:
     }
     sockets = [] if clock.is_behind else [socket.token for socket in players.values()]
     heard_at = min(now, table.known_at + stopwatch.stepped + KNOWN_FOR_MS)
-    heard_shift = clock.shift - (now - heard_at)
+    # The room has read the time a little after `now`. Most games' shift is 0, and stays so.
+    heard_shift = ahead if abs(ahead := heard_at - clock.now) >= LEAST_SHIFT_MS else 0
     return Report(table.unsaved_shift(LEAST_SHIFT_MS), sockets, heard_at, heard_shift, quiet_since)
 
 
@@ -47,11 +48,10 @@ def report_and_poll(
         pauses.store_all(shifts)
     if quiet := dict(item for report in reports.values() for item in report.quiet_since.items()):
         seats.note_quiet(reports, quiet)
-    heard: defaultdict[int, list[str]] = defaultdict(list)
-    for report in reports.values():
+    heard: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    for pk, report in reports.items():
         if report.sockets:
-            heard[report.heard_at] += report.sockets
-    heard_shifts = {pk: report.heard_shift for pk, report in reports.items()}
-    for heard_at, sockets in heard.items():
-        seats.renew(heard_shifts, sockets, heard_at)
+            heard[report.heard_at][pk] = report.heard_shift
+    for heard_at, ahead in heard.items():
+        seats.renew(ahead, [socket for pk in ahead for socket in reports[pk].sockets], heard_at)
     return reading.poll_matches(match_ids)

@@ -66,8 +66,8 @@ def test_a_seat_gives_its_game_time_once_the_clock_has_been_set(monkeypatch, ste
     assert [row.heard_in_game for row in rows] == [in_game, None]
 
 
-@pytest.mark.parametrize("stored_meanwhile", [0, 30_000])
-def test_a_seat_gives_the_game_time_of_its_room_after_a_stall(monkeypatch, stored_meanwhile):
+@pytest.mark.parametrize(("began", "stored_meanwhile"), [(9000, 0), (9000, 30_000), (750, 0)])
+def test_a_seat_gives_its_room_s_game_time_after_a_stall(monkeypatch, began, stored_meanwhile):
     match, now = start(new_match()), app_clock.now_ms()
     seats.take(match.pk, 0, "a socket")
     for name, value in {"now": now, "ran": 0, "stalled": 0, "look": lambda: None}.items():
@@ -76,7 +76,7 @@ def test_a_seat_gives_the_game_time_of_its_room_after_a_stall(monkeypatch, store
     table.audience.players[0] = SimpleNamespace(token="a socket")
     table.clock().seat_taken(0, SeatRow("", None, None))
     stopwatch.now, stopwatch.ran, stopwatch.stalled = now + 9000, 9000, 9000
-    report = report_of(table, stopwatch.now)
+    report = report_of(table, now + began)  # The poll begins after the stall, or within it.
     pauses.store(match.pk, 0, stored_meanwhile)
     report_and_poll({match.pk: report}, [])
 
