@@ -47,7 +47,7 @@ _PASSING = (OperationalError, InterfaceError, _TooSoonError)
 
 class _Taken(NamedTuple):
     before: Stored
-    outages: list[Outage]  # Read only if the game was waiting for a player.
+    outages: list[Outage]  # Read only if the game was waiting for a player, or is overdue.
     news: reading.News
 
 
@@ -141,8 +141,9 @@ class Door:
     def _take_seat(self, socket: Socket, seat: int) -> _Taken:
         match_id, duel = self._table.match_id, self._table.duel
         before = reading.poll_matches([match_id])[match_id].stored
-        down = []
-        if not self.has_players and outages.wait_for_players(before.seats, clock.now_ms()):
+        down, now = [], clock.now_ms()
+        is_overdue = duel.due_at is not None and duel.due_at + before.shift <= now
+        if not self.has_players and (is_overdue or outages.wait_for_players(before.seats, now)):
             if heartbeat.has_just_resumed():
                 raise _TooSoonError
             # Once the seat is taken nothing shows that the game was waiting, so store that first.

@@ -296,6 +296,16 @@ def test_an_outage_over_a_deadline_ends_the_wait_only_for_a_lost_player(socket, 
     assert (room.clock.is_standing, room.t) == (stands, 0 if stands else 25_000)
 
 
+@pytest.mark.parametrize("socket", ["", "of a dead process"])
+def test_no_move_counts_as_made_before_a_deadline_that_fell_in_an_outage(socket):
+    room = Room(here=(), rows=[SeatRow(socket, START, None)] * 2, opens_at=25_000)
+    room.clock.restore(Stored(0, room.rows), [Outage(START + 1000, START + 24_000)])
+    room.come_back(1)
+    room.run(250, vouching=[0])
+    assert room.clock.time_to_judge(room.clock.now) == START + 25_250
+    assert is_inside(START + DEADLINE, room.clock.excuse([Outage(START + 1000, START + 24_000)]))
+
+
 @pytest.mark.parametrize(("stored_shift", "is_void"), [(0, True), (20_000, False)])
 def test_a_step_does_not_hide_the_outage_that_a_room_found(stored_shift, is_void):
     room = Room(here=(), rows=[SeatRow("of a silent process", START, None)] * 2, opens_at=25_000)

@@ -86,8 +86,8 @@ class GameClock:
         self._checked = awake = self._time.awake
         self.contacts = [Contact(Where.NOWHERE, None, self.now, awake) for _ in SEATS]
         # Once a deadline has passed in an outage there is nothing to wait for: the game is void.
-        was_in_outage = outages.is_inside(self.due_at and self.due_at + self.shift, down)
-        self._is_void = was_in_outage and any(row.socket for row in stored.seats)
+        self._was_in_outage = outages.is_inside(self.due_at and self.due_at + self.shift, down)
+        self._is_void = self._was_in_outage and any(row.socket for row in stored.seats)
         for seat, row in enumerate(stored.seats):
             age = self._age(row)
             self.contacts[seat].heard_until -= age if row.socket else 0
@@ -192,7 +192,7 @@ class GameClock:
     def time_to_judge(self, stamp: int) -> int:
         """A stamp as it counts now. Only the process that hears a player may find them late."""
         now = min(stamp, self.now)
-        if self.due_at is None or now < self.due_at:
+        if self.due_at is None or now < self.due_at or self._was_in_outage:
             return now
         awaited = self._awaited()
         is_theirs = len(awaited) == 1 and self._holds_up(awaited[0])
@@ -253,7 +253,8 @@ class GameClock:
 
     def _settle(self) -> None:
         awake, ceilings = self._time.awake, []
-        self._is_void &= (self.due_at or 0) <= self.now  # Unless another process played on.
+        self._was_in_outage &= (self.due_at or 0) <= self.now  # Unless another process played on.
+        self._is_void &= self._was_in_outage
         self.is_waiting = False
         if not (self.contacts[0].is_well(awake) and self.contacts[1].is_well(awake)):
             if self._are_both_cut_off():
