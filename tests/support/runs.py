@@ -2,7 +2,7 @@
 
 import random
 from datetime import timedelta
-from functools import cache
+from functools import cache, partial
 from itertools import count, pairwise
 
 from django.test import Client
@@ -22,6 +22,7 @@ from tests.support.clock import shared_clock
 
 SEED = "5e" * 32
 DAY_MS = 24 * 60 * 60 * 1000
+PIECES = {"dig": range(25, 71), "sprint": range(100, 121)}
 _tickets = count(1)
 
 
@@ -49,13 +50,27 @@ def badness(stack, piece, pose):
 
 @cache
 def solve(drill, seed):
-    """Each event of a finished run, at no time yet, with the actions that make it."""
+    """Each event of a finished run, at no time yet, with the actions that make it.
+
+    The site draws the seed. So that no test depends on it, every run is of an ordinary length.
+    """
+    chance = random.Random(seed)
+    for tries in range(200):
+        if moves := try_to_solve(drill, seed, partial(chance.uniform, 0, min(tries, 5))):
+            return moves
+    raise AssertionError(f"No {drill} run was found for {seed}")
+
+
+def try_to_solve(drill, seed, whim):
     state, moves = RunState.new(drill, Seed(seed)), []
     while state.rows_left:
+        if not state.player.is_playing or state.player.pieces > PIECES[drill][-1]:
+            return None
         players = [state.player, state.player.swap_hold(state.seed, 0)]
         _, holds, pose, actions = min(
-            (badness(each.stack, each.piece, pose), holds, pose, actions)
+            (badness(each.stack, each.piece, pose) + whim(), holds, pose, actions)
             for holds, each in enumerate(players)
+            if each.is_playing
             for pose, actions in straight_drops(each.stack, each.piece)
         )
         steps = [(Hold(0, 0), ["hold"])] * holds
@@ -63,7 +78,7 @@ def solve(drill, seed):
         for event, _ in steps:
             state = state.apply(event)
         moves += steps
-    return moves
+    return moves if state.player.pieces in PIECES[drill] else None
 
 
 def log_of(drill, seed, ms, is_even=False):
