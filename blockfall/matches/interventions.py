@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from blockfall import bus, clock
-from blockfall.matches import log, seats, uptime
+from blockfall.matches import log, seats, sweeping, uptime
 from blockfall.models import Match, Player, Seat
 from blockfall.models.match import Cause
 from blockfall.rules.duel import Duel, Outage
@@ -51,7 +51,8 @@ def resign_current_match(player: Player) -> bool:
 def _intervene(match: Match, entry_for: Callable[[Duel, int], Entry], cause: str) -> bool:
     while True:
         match.refresh_from_db(fields=["shift_ms"])
-        duel, now, rows = log.load_duel(match), clock.now_ms(), list(match.seats.all())
+        now = clock.now_ms()
+        duel, rows = sweeping.with_time_given_back(match, now), list(match.seats.all())
         outages = uptime.seen_from_outside(duel.made_at).outages
         if wait := seats.wait_for_players(rows):
             outages.append(Outage(wait.began_at, now))

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from blockfall import bus, clock
 from blockfall.live.timing.contact import WAIT_FOR_LOST_MS
-from blockfall.live.timing.outages import RETURN_MS, owed_for_ready, set_back_by
+from blockfall.live.timing.outages import RETURN_MS, owed_for_ready, owed_for_return, set_back_by
 from blockfall.matches import log, pauses, seats, uptime
 from blockfall.models import Heartbeat, Match, Seat
 from blockfall.rules.duel import Duel, Outage
@@ -57,7 +57,7 @@ def _may_have_stepped(now: int, last_run: datetime | None) -> bool:
 
 
 def _advance(match: Match, until: int) -> None:
-    duel, rows = _with_time_given_back(match, until), list(match.seats.all())
+    duel, rows = with_time_given_back(match, until), list(match.seats.all())
     if any(map(seats.holder, rows)):
         return  # A room has renewed its lease since the match was read, and knows its clock better.
     outages, known_until = uptime.seen_from_outside(duel.made_at)
@@ -67,6 +67,8 @@ def _advance(match: Match, until: int) -> None:
             _postpone(match, min(wait.ended_at, until + LOOK_AGAIN_MS))
             return
         outages.append(Outage(duel.made_at, until))
+    # A deadline after the next outage may be owed a pause, so it is left for the next sweep.
+    until = min([until, *(ended for _, ended in uptime.recorded(duel.due_at or until))])
     if steps := duel.advance(min(until, known_until), seats.saved_poses(rows), outages):
         log.append(match.pk, steps)
         bus.publish_on_commit(bus.match_topic(match.pk), {"kind": "changed"})
@@ -75,12 +77,14 @@ def _advance(match: Match, until: int) -> None:
         _postpone(match, duel.due_at)
 
 
-def _with_time_given_back(match: Match, until: int) -> Duel:
+def with_time_given_back(match: Match, until: int) -> Duel:
+    """Stores the pause that is owed, if a deadline has passed by `until`."""
     duel = log.load_duel(match)
     ms = -set_back_by(duel, clock.now_ms())
-    if duel.starts_at is None and duel.ready_by <= until:
+    if duel.due_at is not None and duel.due_at <= until:
         outages = uptime.recorded(clock.to_ms(match.created_at))
         ms = owed_for_ready(duel, match.shift_ms, outages)
+        ms += owed_for_return(duel.later_by(ms), outages)
     if not ms:
         return duel
     pauses.store(match.pk, match.shift_ms, match.shift_ms + ms)

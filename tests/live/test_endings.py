@@ -3,7 +3,7 @@
 import pytest
 
 from blockfall.matches import interventions, uptime
-from blockfall.models import LogEntry, Player, RatingChange
+from blockfall.models import LogEntry, Match, Player, RatingChange
 from tests.support.conformance import conformance_record
 from tests.support.matches import new_match, players_of, start, valid_record
 from tests.support.sockets import play
@@ -126,16 +126,27 @@ def test_an_outage_that_is_over_before_any_deadline_changes_nothing(match, clock
     assert socket.expect("event")["event"]["type"] == "drop"
 
 
-@pytest.mark.parametrize(("is_back", "then"), [(True, "drop"), (False, "void")])
-def test_an_outage_lasts_until_the_player_has_had_time_to_return(match, clock, sit, is_back, then):
+def test_a_player_who_is_back_from_an_outage_is_not_waited_for(match, clock, sit):
     clock.advance(16_000, outage=True)
     uptime.beat()
-    if is_back:
-        sit(match, 0)
+    sit(match, 0)
     clock.advance(3000)
 
     first = wait_for(LogEntry.objects.filter(match=match, seq=3).first)
-    assert (first.reason or first.kind, first.t) == (then, 16_500)
+    assert (first.kind, first.seat, first.t) == ("drop", 0, 16_500)
+
+
+@pytest.mark.parametrize(("is_opponent_back", "t"), [(True, 16_000), (False, 14_500)])
+def test_a_deadline_waits_for_a_player_to_return(match, clock, sit, is_opponent_back, t):
+    clock.advance(16_000, outage=True)
+    uptime.beat()
+    if is_opponent_back:
+        sit(match, 1).place()
+    clock.advance(3000)
+    wait_for(Match.objects.filter(pk=match.pk, shift_ms=8500).exists)
+    clock.advance(4000)
+
+    assert sit(match, 0).place()["event"]["t"] == t
 
 
 def test_both_screens_hear_when_staff_stop_the_game(match, sit):

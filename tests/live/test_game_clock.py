@@ -306,6 +306,15 @@ def test_no_move_counts_as_made_before_a_deadline_that_fell_in_an_outage(socket)
     assert is_inside(START + DEADLINE, room.clock.excuse([Outage(START + 1000, START + 24_000)]))
 
 
+def test_the_time_to_return_stands_still_while_the_database_is_silent():
+    room = Room(here=(), rows=[NEVER_CAME] * 2, opens_at=DEADLINE + 1000)
+    room.come_back(1)
+    room.clock.excuse([Outage(START + 1000, START + DEADLINE - 1000)])
+    assert room.t == DEADLINE - 7000
+    room.jump(10_000, "awake")
+    assert room.t == DEADLINE - 7000
+
+
 @pytest.mark.parametrize(("stored_shift", "is_void"), [(0, True), (20_000, False)])
 def test_a_step_does_not_hide_the_outage_that_a_room_found(stored_shift, is_void):
     room = Room(here=(), rows=[SeatRow("of a silent process", START, None)] * 2, opens_at=25_000)

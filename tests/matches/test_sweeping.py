@@ -1,7 +1,7 @@
 import pytest
 
 from blockfall.live.timing.facts import SeatRow
-from blockfall.matches import seats, uptime
+from blockfall.matches import interventions, seats, uptime
 from blockfall.matches.sweeping import sweep
 from blockfall.models import Heartbeat, LogEntry, Match, Outage
 from blockfall.rules.events import Ready
@@ -74,6 +74,64 @@ def test_while_the_site_is_down_a_deadline_voids_rather_than_forfeits(clock):
     clock.advance(1, outage=True)
     sweep()
     assert valid_record(match)["result"] == {"winner": None, "reason": "void", "t": 0}
+
+
+def test_whoever_stays_away_after_an_outage_gains_only_the_time_to_return(clock):
+    match = start(new_match())
+    clock.advance(16_000, outage=True)
+    uptime.beat()
+    for ms, dropped in ((2500, 0), (8499, 0), (1, 2)):
+        clock.advance(ms)
+        sweep()
+        assert drops(match) == dropped
+
+
+def test_the_time_to_return_is_given_after_each_outage(clock):
+    match = start(new_match())
+    for up, down in ((0, 16_000), (2000, 4000)):
+        clock.advance(up)
+        clock.advance(down, outage=True)
+        uptime.beat()
+    for ms, dropped in ((6000, 0), (4999, 0), (1, 2)):
+        clock.advance(ms)
+        sweep()
+        assert drops(match) == dropped
+
+
+def test_a_deadline_before_an_outage_does_not_void_the_game_at_the_next(clock):
+    match = start(new_match())
+    clock.advance(17_000)
+    clock.advance(15_000, outage=True)
+    uptime.beat()
+    clock.advance(4000)
+    sweep()
+    sweep()
+    match.refresh_from_db()
+    assert (drops(match), match.ended_at, match.shift_ms) == (2, None, 8000)
+
+
+def test_staff_can_stop_a_game_that_waits_for_a_return(clock):
+    match = start(new_match())
+    clock.advance(16_000, outage=True)
+    uptime.beat()
+    clock.advance(1000)
+    assert interventions.void(match)
+    assert Match.objects.get().cause == "staff"
+
+
+def test_an_outage_just_before_the_ready_deadline_leaves_time_to_return_and_press_it(clock):
+    match = new_match()
+    write(match, Ready(0, 0))
+    clock.advance(55_000)
+    clock.advance(4000, outage=True)
+    uptime.beat()
+    for ms in (3000, 5000, 10_999):
+        clock.advance(ms)
+        sweep()
+        assert Match.objects.unfinished().exists()
+    clock.advance(1)
+    sweep()
+    assert valid_record(match)["result"] == {"winner": 0, "reason": "forfeit", "t": 0}
 
 
 @pytest.mark.parametrize(("silence", "outages"), [(3000, 0), (3001, 1)])

@@ -30,9 +30,15 @@ def test_both_promises_hold_through_faults():
 
 
 @pytest.mark.slow
-def test_taking_a_seat_on_another_process_just_after_a_step_gains_nothing():
-    faults = ("--only", "KillAll", "KillOne", "StepClock")
-    assert simulate("--seed", 24, "--games", 1, *faults)["broken"] == []
+@pytest.mark.parametrize(
+    ("seed", "faults"),
+    [
+        pytest.param(24, "KillAll KillOne StepClock", id="taking a seat on another process"),
+        pytest.param(513, "KillAll StallAll StepClock KillProxy", id="not coming to a game"),
+    ],
+)
+def test_a_trick_just_after_a_step_gains_nothing(seed, faults):
+    assert simulate("--seed", seed, "--games", 1, "--only", *faults.split())["broken"] == []
 
 
 @pytest.mark.slow

@@ -52,7 +52,7 @@ def badness(stack, piece, pose):
 def solve(drill, seed):
     """Each event of a finished run, at no time yet, with the actions that make it.
 
-    The site draws the seed. So that no test depends on it, every run is of an ordinary length.
+    A real server draws its own seeds. So that any will do, every run is of a usual length.
     """
     chance = random.Random(seed)
     for tries in range(200):

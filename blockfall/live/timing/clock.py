@@ -130,7 +130,8 @@ class GameClock:
     def seat_taken(self, seat: int, before: SeatRow, *, pings: bool = False) -> None:
         """A socket of this process has the seat, whose row was `before` until then."""
         if self.duel.starts_at is None and not self._come() and self.now < self.duel.ready_by:
-            self._go_back_to(self.duel.ready_by - SECOND_RETURN_MS)  # Both may have been cut off.
+            # Both may have been cut off.
+            self._go_back_to(self.duel.ready_by - outages.LEAST_FOR_READY_MS)
         if self.contacts[seat].where is not Where.HERE:
             self._give_grace_if_lost(seat, before)
             self._settle()
@@ -235,19 +236,20 @@ class GameClock:
         return self.duel.starts_at is None or due_at <= self._blind_until + outages.RETURN_MS
 
     def excuse(self, down: Sequence[Outage]) -> list[Outage]:
-        """Give back the time for Ready that outages took. Gives those that void, in game time."""
+        """Give back the time that outages took. Gives those that void, in game time."""
         if self._is_void:
             return [Outage(self.duel.made_at, self.now)]
-        self.shift += outages.owed_for_ready(self.duel.later_by(self.shift), self.shift, down)
+        owed = outages.owed_for_ready(self.duel.later_by(self.shift), self.shift, down)
+        self._go_back_to(self.now - owed)
         unseen = [Outage(began, min(ended, self._blind_until)) for began, ended in down]
         unseen = [each for each in unseen if each.began_at < each.ended_at]
-        due_at, found = (self.due_at or 0) + self.shift, []
         for each in self._awaited():
-            back_at = each.heard_at
+            back_at, due_at = each.heard_at, (self.due_at or 0) + self.shift
             if each.where is Where.HERE:
                 back_at = due_at if (back_at or 0) < due_at else None
-            found += outages.with_time_to_return(unseen, back_at)
-        return [Outage(began - self.shift, ended - self.shift) for began, ended in found]
+            owed = outages.owed_for_return(self.duel.later_by(self.shift), unseen, back_at)
+            self._go_back_to(self.now - owed)
+        return [Outage(began - self.shift, ended - self.shift) for began, ended in unseen]
 
     # The ceilings.
 

@@ -9,6 +9,8 @@ from blockfall.rules.timing import GRACE_MS
 
 # For the server to listen, the proxy to notice it, and a page's next attempt to connect.
 RETURN_MS = 7000
+# For a player whom the site has kept from the game until now.
+LEAST_FOR_READY_MS = 10_000
 # A pause can put the time up to a piece's whole time before the log's last entry. If it is further
 # back than this, the clock was set back.
 _SET_BACK_MS = 20_000
@@ -46,12 +48,21 @@ def waited_for(row: SeatRow, now: int, age: int, outages: Iterable[Outage]) -> i
     return age
 
 
-def with_time_to_return(outages: Iterable[Outage], back_at: int | None = None) -> list[Outage]:
+def with_time_to_return(outages: Iterable[Outage]) -> list[Outage]:
     """For a player who is not back yet, the site is down a little longer than its heartbeat."""
-    return [
-        Outage(began, ended if back_at is not None and back_at >= ended else ended + RETURN_MS)
-        for began, ended in outages
-    ]
+    return [Outage(began, ended + RETURN_MS) for began, ended in outages]
+
+
+def owed_for_return(duel: Duel, outages: Sequence[Outage], back_at: int | None = None) -> int:
+    """The pause for a deadline that falls just after an outage, before its player can be back."""
+    if (due_at := duel.due_at) is None or duel.game.someone_is_out:
+        return 0
+    moved_to, to_act = due_at, LEAST_FOR_READY_MS if duel.starts_at is None else GRACE_MS
+    for _, ended in sorted(outages):
+        is_too_soon = (back_at or 0) < ended < moved_to <= ended + RETURN_MS
+        if is_too_soon and not is_inside(moved_to, outages):
+            moved_to = ended + RETURN_MS + to_act
+    return moved_to - due_at
 
 
 def owed_for_ready(duel: Duel, shift: int, outages: Sequence[Outage]) -> int:
