@@ -146,8 +146,10 @@ class Door:
         if not self.has_players and (is_overdue or outages.wait_for_players(before.seats, now)):
             if heartbeat.has_just_resumed():
                 raise _TooSoonError
-            # Once the seat is taken nothing shows that the game was waiting, so store that first.
             down = uptime.seen_from_web(duel.made_at)
+            if outages.seem_lost_by_a_jump(before.seats, clock.now_ms(), down):
+                raise _TooSoonError
+            # Once the seat is taken nothing shows that the game was waiting, so store that first.
             shift = GameClock(duel, before, Time(clock.now_ms()), down).shift
             if shift != before.shift:
                 pauses.store(match_id, before.shift, shift)

@@ -53,6 +53,7 @@ def _intervene(match: Match, entry_for: Callable[[Duel, int], Entry], cause: str
         match.refresh_from_db(fields=["shift_ms"])
         now = clock.now_ms()
         duel, rows = sweeping.with_time_given_back(match, now), list(match.seats.all())
+        now = uptime.next_stop(duel.due_at, now)
         outages = uptime.seen_from_outside(duel.made_at).outages
         if wait := seats.wait_for_players(rows):
             outages.append(Outage(wait.began_at, now))

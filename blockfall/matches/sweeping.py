@@ -7,7 +7,13 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from blockfall import bus, clock
 from blockfall.live.timing.contact import WAIT_FOR_LOST_MS
-from blockfall.live.timing.outages import RETURN_MS, owed_for_ready, owed_for_return, set_back_by
+from blockfall.live.timing.outages import (
+    RETURN_MS,
+    owed_for_ready,
+    owed_for_return,
+    past_jumps,
+    set_back_by,
+)
 from blockfall.matches import log, pauses, seats, uptime
 from blockfall.models import Heartbeat, Match, Seat
 from blockfall.rules.duel import Duel, Outage
@@ -57,19 +63,22 @@ def _may_have_stepped(now: int, last_run: datetime | None) -> bool:
 
 
 def _advance(match: Match, until: int) -> None:
+    # Read first: an outage that is recorded meanwhile must be given back before it is judged by.
+    outages, known_until = uptime.seen_from_outside(clock.to_ms(match.created_at) + match.shift_ms)
+    until = min(until, known_until)
     duel, rows = with_time_given_back(match, until), list(match.seats.all())
     if any(map(seats.holder, rows)):
         return  # A room has renewed its lease since the match was read, and knows its clock better.
-    outages, known_until = uptime.seen_from_outside(duel.made_at)
     if wait := seats.wait_for_players(rows):
+        wait = past_jumps(wait, uptime.recorded(wait.began_at))
         # Its web process may be stalled and about to go on, or its players on their way back.
         if until < wait.ended_at:
             _postpone(match, min(wait.ended_at, until + LOOK_AGAIN_MS))
             return
         outages.append(Outage(duel.made_at, until))
-    # A deadline after the next outage may be owed a pause, so it is left for the next sweep.
-    until = min([until, *(ended for _, ended in uptime.recorded(duel.due_at or until))])
-    if steps := duel.advance(min(until, known_until), seats.saved_poses(rows), outages):
+    if steps := duel.advance(
+        uptime.next_stop(duel.due_at, until), seats.saved_poses(rows), outages
+    ):
         log.append(match.pk, steps)
         bus.publish_on_commit(bus.match_topic(match.pk), {"kind": "changed"})
         duel = steps[-1].duel

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from blockfall import clock
-from blockfall.live.timing.outages import with_time_to_return
+from blockfall.live.timing.outages import Jump, with_time_to_return
 from blockfall.models import Heartbeat, Match, Outage, Seat
 from blockfall.rules import duel
 from blockfall.rules.events import SEATS
@@ -33,12 +33,20 @@ def beat() -> None:
         heartbeat, _ = Heartbeat.objects.select_for_update().get_or_create(
             pk=Heartbeat.Part.WEB, defaults={"at": clock.now()}
         )
-        now = clock.now()
+        now, offset = clock.now(), clock.offset_ms()
         if now - heartbeat.at > LONGEST_SILENCE:
-            Outage.objects.create(began_at=heartbeat.at, ended_at=now)
-            logger.info("The site was down from %s until now", f"{heartbeat.at:%F %T %Z}")
-        heartbeat.at = max(heartbeat.at, now)
-        heartbeat.save(update_fields=["at"])
+            is_jump = _has_jumped(heartbeat, now, offset)
+            Outage.objects.create(began_at=heartbeat.at, ended_at=now, is_jump=is_jump)
+            what = "The clock has jumped" if is_jump else "The site was down"
+            logger.info("%s from %s until now", what, f"{heartbeat.at:%F %T %Z}")
+        heartbeat.at, heartbeat.clock_offset = max(heartbeat.at, now), offset
+        heartbeat.save(update_fields=["at", "clock_offset"])
+
+
+def _has_jumped(heartbeat: Heartbeat, now: datetime, offset: int) -> bool:
+    """Whether a long silence was short by the machine's monotonic clock."""
+    set_by = timedelta(milliseconds=offset - heartbeat.clock_offset)
+    return abs(now - heartbeat.at - set_by) <= LONGEST_SILENCE
 
 
 def is_up() -> bool:
@@ -80,12 +88,23 @@ def seen_from_web(since: int) -> list[duel.Outage]:
 def seen_from_outside(since: int) -> Uptime:
     """The outages after `since`, one that is still going on included."""
     # In this order, an outage that ends meanwhile is seen twice rather than not at all.
-    now = clock.now()
-    last = last_seen(Heartbeat.Part.WEB) or now
+    now, offset = clock.now(), clock.offset_ms()
+    heartbeat = Heartbeat.objects.filter(pk=Heartbeat.Part.WEB).first() or Heartbeat(at=now)
     outages = with_time_to_return(recorded(since))
-    if now - last <= LONGEST_SILENCE:
-        return Uptime(outages, clock.to_ms(last))
-    return Uptime([*outages, duel.Outage(clock.to_ms(last), clock.to_ms(now))], clock.to_ms(now))
+    silence = duel.Outage(clock.to_ms(heartbeat.at), clock.to_ms(now))
+    if now - heartbeat.at <= LONGEST_SILENCE:
+        return Uptime(outages, silence.began_at)
+    is_sure = not _has_jumped(heartbeat, now, offset)
+    return Uptime([*outages, silence], silence.ended_at if is_sure else silence.began_at)
+
+
+def next_stop(due_at: int | None, until: int) -> int:
+    """How far deadlines can be applied from `due_at` on, before one may be owed a pause."""
+    if due_at is None or due_at > until:
+        return until
+    later = recorded(due_at)
+    stops = (each.began_at if isinstance(each, Jump) else each.ended_at for each in later)
+    return min([until, *(at for at in stops if at >= due_at)])
 
 
 def up_since(since: datetime) -> datetime:
@@ -96,4 +115,7 @@ def up_since(since: datetime) -> datetime:
 
 def recorded(since: int) -> list[duel.Outage]:
     spans = Outage.objects.filter(ended_at__gte=clock.from_ms(since))
-    return [duel.Outage(clock.to_ms(span.began_at), clock.to_ms(span.ended_at)) for span in spans]
+    return [
+        (Jump if span.is_jump else duel.Outage)(*map(clock.to_ms, (span.began_at, span.ended_at)))
+        for span in spans
+    ]

@@ -12,6 +12,7 @@ class Heartbeat(models.Model):
 
     id = models.PositiveSmallIntegerField(_("part"), primary_key=True, choices=Part)
     at = models.DateTimeField(_("last seen"))
+    clock_offset = models.BigIntegerField(db_default=0, editable=False)  # As of `at`.
 
     class Meta:
         verbose_name = _("heartbeat")
@@ -26,6 +27,8 @@ class Outage(models.Model):
 
     began_at = models.DateTimeField(_("began"))
     ended_at = models.DateTimeField(_("ended"), db_index=True)
+    # The system's clock was set ahead or the machine was suspended, while a process kept running.
+    is_jump = models.BooleanField(db_default=False, editable=False)
 
     class Meta:
         verbose_name = _("outage")

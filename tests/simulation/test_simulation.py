@@ -35,9 +35,11 @@ def test_both_promises_hold_through_faults():
     [
         pytest.param(24, "KillAll KillOne StepClock", id="taking a seat on another process"),
         pytest.param(513, "KillAll StallAll StepClock KillProxy", id="not coming to a game"),
+        pytest.param(2010, "StepClock KillProxy KillAll", id="taking a seat at its deadline"),
+        pytest.param(2021, "StepClock KillProxy KillAll", id="both players are cut off"),
     ],
 )
-def test_a_trick_just_after_a_step_gains_nothing(seed, faults):
+def test_a_step_of_the_clock_neither_voids_a_game_nor_gains_time(seed, faults):
     assert simulate("--seed", seed, "--games", 1, "--only", *faults.split())["broken"] == []
 
 
@@ -61,7 +63,7 @@ def test_a_seed_replays_exactly():
         ("wait_renews_its_excuse --only StallAll", "its clock stood"),
         ("ping_flood --only Flood", "its clock stood"),
         ("step_counts_as_time --only StepClock --seed 7", "was dropped"),
-        ("step_hidden_from_a_new_room --seed 1103", "was dropped"),
+        ("step_hidden_from_a_new_room --only StepClock KillOne KillAll", "was dropped"),
         ("late_attempt_takes_the_seat --seed 9", "no fault that allows it"),
         ("shared_stall_counts_as_a_crash --seed 125", "no fault that allows it"),
         ("short_break_costs_a_piece --only SilenceWifi --seed 205", "was dropped"),

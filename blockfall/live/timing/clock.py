@@ -86,8 +86,9 @@ class GameClock:
         self._checked = awake = self._time.awake
         self.contacts = [Contact(Where.NOWHERE, None, self.now, awake) for _ in SEATS]
         # Once a deadline has passed in an outage there is nothing to wait for: the game is void.
-        self._was_in_outage = outages.is_inside(self.due_at and self.due_at + self.shift, down)
-        self._is_void = self._was_in_outage and any(row.socket for row in stored.seats)
+        due_at = self.due_at and self.due_at + self.shift
+        self._was_in_outage = outages.is_inside(due_at, down)
+        self._is_void = outages.voids(due_at, down) and any(row.socket for row in stored.seats)
         for seat, row in enumerate(stored.seats):
             age = self._age(row)
             self.contacts[seat].heard_until -= age if row.socket else 0
@@ -223,7 +224,7 @@ class GameClock:
         if not self._are_both_cut_off():
             return False
         waited = awake - max(each.spoke for each in self._come())
-        return waited > contact.WAIT_FOR_BOTH_MS or self.shift > MOST_PAUSED_MS
+        return waited > contact.WAIT_FOR_BOTH_MS or self.paused > MOST_PAUSED_MS
 
     def quiet_since(self, seat: int) -> int | None:
         """For the seat's row."""
@@ -241,8 +242,7 @@ class GameClock:
             return [Outage(self.duel.made_at, self.now)]
         owed = outages.owed_for_ready(self.duel.later_by(self.shift), self.shift, down)
         self._go_back_to(self.now - owed)
-        unseen = [Outage(began, min(ended, self._blind_until)) for began, ended in down]
-        unseen = [each for each in unseen if each.began_at < each.ended_at]
+        unseen = outages.before(self._blind_until, down)
         for each in self._awaited():
             back_at, due_at = each.heard_at, (self.due_at or 0) + self.shift
             if each.where is Where.HERE:

@@ -16,6 +16,12 @@ LEAST_FOR_READY_MS = 10_000
 _SET_BACK_MS = 20_000
 
 
+class Jump(Outage):
+    """A jump ahead of the system's clock. It voids no game, since the site was not down."""
+
+    __slots__ = ()
+
+
 def wait_for_players(seats: Sequence[SeatRow], now: int) -> Outage | None:
     """From when to when the game waits, if the site lost a player or both were cut off."""
     come = [(row, row.heard_at) for row in seats if row.heard_at is not None]
@@ -25,6 +31,21 @@ def wait_for_players(seats: Sequence[SeatRow], now: int) -> Outage | None:
         heard = [at for _, at in come]
         return Outage(min(heard), max(heard) + contact.WAIT_FOR_BOTH_MS)
     return None
+
+
+def past_jumps(wait: Outage, outages: Iterable[Outage]) -> Outage:
+    """The wait for players, without the time that never passed."""
+    until = wait.ended_at
+    for began, ended in sorted(_jumps(outages)):
+        if began < until:  # The wait may have begun by the clock's new time.
+            until = max(until, min(until + ended - began, ended + contact.WAIT_FOR_BOTH_MS))
+    return Outage(wait.began_at, until)
+
+
+def seem_lost_by_a_jump(seats: Sequence[SeatRow], now: int, outages: Iterable[Outage]) -> bool:
+    """Whether a process has yet to vouch for its seat, and has hardly had time to."""
+    is_stale = any(row.socket and now - (row.heard_at or now) > contact.LOST_MS for row in seats)
+    return is_stale and any(now - ended < contact.LOST_MS for _, ended in _jumps(outages))
 
 
 def resumes_at(duel: Duel, seat: int, row: SeatRow, now: int, age: int) -> int:
@@ -41,8 +62,9 @@ def resumes_at(duel: Duel, seat: int, row: SeatRow, now: int, age: int) -> int:
     return min(at, max(row.heard_in_game, starts_at + player.appeared_at))
 
 
-def waited_for(row: SeatRow, now: int, age: int, outages: Iterable[Outage]) -> int:
+def waited_for(row: SeatRow, now: int, age: int, outages: Sequence[Outage]) -> int:
     """How long a lost player has been waited for. Just after a step, every player seems lost."""
+    age -= sum(max(min(ended, now) - max(began, now - age), 0) for began, ended in _jumps(outages))
     if row.heard_in_game is not None and is_inside(now - contact.LOST_MS, outages):
         return min(age, contact.WAIT_FOR_LOST_MS - 2 * contact.LOST_MS)
     return age
@@ -53,21 +75,26 @@ def with_time_to_return(outages: Iterable[Outage]) -> list[Outage]:
     return [Outage(began, ended + RETURN_MS) for began, ended in outages]
 
 
+def before(moment: int, outages: Iterable[Outage]) -> list[Outage]:
+    earlier = (each for each in outages if each.began_at < moment)
+    return [each._replace(ended_at=min(each.ended_at, moment)) for each in earlier]
+
+
 def owed_for_return(duel: Duel, outages: Sequence[Outage], back_at: int | None = None) -> int:
-    """The pause for a deadline that falls just after an outage, before its player can be back."""
+    """The pause for a deadline in a jump, or just after an outage if its player is not back."""
     if (due_at := duel.due_at) is None or duel.game.someone_is_out:
         return 0
     moved_to, to_act = due_at, LEAST_FOR_READY_MS if duel.starts_at is None else GRACE_MS
-    for _, ended in sorted(outages):
+    for began, ended in sorted(outages):
         is_too_soon = (back_at or 0) < ended < moved_to <= ended + RETURN_MS
-        if is_too_soon and not is_inside(moved_to, outages):
+        if (is_too_soon or began < moved_to <= ended) and not voids(moved_to, outages):
             moved_to = ended + RETURN_MS + to_act
     return moved_to - due_at
 
 
 def owed_for_ready(duel: Duel, shift: int, outages: Sequence[Outage]) -> int:
     """The part of the time for Ready that outages took, and that no pause has given back."""
-    if duel.starts_at is not None or is_inside(duel.ready_by, outages):
+    if duel.starts_at is not None or voids(duel.ready_by, outages):
         return 0
     made_at = duel.made_at - shift
     spans = (ended - max(began, made_at) for began, ended in outages if began < duel.ready_by)
@@ -82,3 +109,11 @@ def set_back_by(duel: Duel, now: int) -> int:
 
 def is_inside(moment: int | None, outages: Iterable[Outage]) -> bool:
     return moment is not None and any(began < moment <= ended for began, ended in outages)
+
+
+def voids(due_at: int | None, outages: Iterable[Outage]) -> bool:
+    return is_inside(due_at, (each for each in outages if not isinstance(each, Jump)))
+
+
+def _jumps(outages: Iterable[Outage]) -> list[Outage]:
+    return [each for each in outages if isinstance(each, Jump)]
