@@ -133,6 +133,13 @@ def test_a_taken_port_is_a_one_line_error(deployment):
     assert (done.returncode, f"Port {port} is already in use" in line) == (1, True)
 
 
+def test_the_check_for_a_free_port_cannot_be_taken_for_the_server(monkeypatch):
+    listeners = []
+    monkeypatch.setattr(socket.socket, "listen", lambda self, *_: listeners.append(self))
+    addresses.require_free_port("127.0.0.1", free_port())
+    assert listeners == []
+
+
 def test_a_second_serve_on_the_same_data_is_refused(deployment, server):
     done = deployment.manage("serve", "--port", free_port(), check=False)
     [line] = done.stderr.splitlines()
