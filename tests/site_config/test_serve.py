@@ -134,9 +134,9 @@ def test_a_taken_port_is_a_one_line_error(deployment):
 
 
 def test_the_check_for_a_free_port_cannot_be_taken_for_the_server(monkeypatch):
-    listeners = []
+    listeners, port = [], free_port()
     monkeypatch.setattr(socket.socket, "listen", lambda self, *_: listeners.append(self))
-    addresses.require_free_port("127.0.0.1", free_port())
+    addresses.require_free_port("127.0.0.1", port)
     assert listeners == []
 
 
