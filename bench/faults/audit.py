@@ -19,24 +19,22 @@ def recorded_outages():
     return {(clock.to_ms(o.began_at), clock.to_ms(o.ended_at)) for o in Outage.objects.all()}
 
 
-def broken_promises(tables, deployment, outages, steps, deserted):
-    """Given the outages in which every web process was dead, and those that were steps ahead.
+def broken_promises(tables, deployment, outages, deserted):
+    """Given the outages in which every web process was dead.
 
     `deserted` has the ids of the games that never had a player. Any outage may void those.
     """
-    every_outage = recorded_outages() | outages | steps
+    every_outage = recorded_outages() | outages
     waits = [each for table in tables for each in table.longest_waits.items()]
     waited_for = {match_id for match_id, seconds in waits if seconds >= WAIT_FOR_LOST_SECONDS}
     logs = {match: LogEntry.objects.read(match.pk) for match in Match.objects.all()}
     for match, log in logs.items():
         for problem in _problems_of(match, log):
             yield f"Match {match.pk}: {problem}"
-        # A match that no page has opened yet cannot tell a step from an outage.
-        excuses = outages if match.started_at else outages | steps
-        excuses = every_outage if match.pk in deserted else excuses
+        excuses = every_outage if match.pk in deserted else outages
         if _is_void(match) and match.pk not in waited_for and not _ended_in(match, excuses):
             yield f"Match {match.pk}: is void, though the site could hear its players"
-            print(_story_of(match, log), sorted(outages | steps), flush=True)
+            print(_story_of(match, log), sorted(outages), flush=True)
     yield from _problems_with_what_was_heard(tables, {m.pk: log for m, log in logs.items()})
     if flags := Report.objects.filter(kind=Report.Kind.PACE).count():
         yield f"{flags} honest players were flagged for their pace"

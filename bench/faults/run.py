@@ -38,8 +38,8 @@ class FaultRun:
         self.closing = threading.Event()
         deployment = site.deployment
         self.figures = defaultdict(list)
-        # Only the outages that may void a game: every web process was dead, or the clock stepped.
-        self.outages, self.steps = set(), set()
+        # Only the outages that may void a game: every web process was dead.
+        self.outages = set()
         self.deserted = set()
         skews = (0, SKEW_MS, 0)[: options.webs or (2 if options.short else 3)]
         self.webs = [deployment.web(skew_ms=skew, wait=False) for skew in skews]
@@ -69,7 +69,7 @@ class FaultRun:
             for process in self.site.deployment.processes:
                 print(process.log[-4000:], file=sys.stderr)
         else:
-            deployment, excuses = self.site.deployment, (self.outages, self.steps, self.deserted)
+            deployment, excuses = self.site.deployment, (self.outages, self.deserted)
             self.broken += audit.broken_promises(self.everybody, deployment, *excuses)
             self.broken += self.arena.broken_promises()
         finally:
@@ -267,10 +267,8 @@ class FaultRun:
         self.see_every_player_move()
 
     def step_the_clock(self):
-        before = audit.recorded_outages()
         shared_clock().advance(STEP_MS, outage=True)
         self.see_every_player_move()
-        self.steps |= audit.recorded_outages() - before
         shared_clock().advance(-STEP_MS, outage=True)
         deserted = self._deserted_game()
         wait_for(Match.objects.finished().filter(pk=deserted).exists, RECOVERY_SECONDS)

@@ -1,5 +1,6 @@
 """What follows when a member who is asked says yes, says no, leaves or stays silent."""
 
+from collections.abc import Container
 from functools import partial
 
 from django.db import transaction
@@ -66,11 +67,11 @@ def take_back(player: Player, socket: str, *, lasting: bool) -> None:
 
 
 @transaction.atomic
-def time_out(confirmation: Confirmation) -> None:
-    """Whoever did not answer loses their offer, and nothing else."""
+def time_out(confirmation: Confirmation, at_fault: Container[int]) -> None:
+    """Whoever did not answer loses their offer if they are `at_fault`, and nothing else."""
     sides = _lock_sides(confirmation)
     if silent := [side for side in sides if side.is_overdue]:
-        own = [side.offer.pk for side in silent if side.is_maker]
+        own = [side.offer.pk for side in silent if side.is_maker and side.row.player_id in at_fault]
         Offer.objects.filter(pk__in=own).update(declined=True, missed=True)
         confirmations.drop(confirmation.player_id, confirmation.opponent_id)
         offers.announce()

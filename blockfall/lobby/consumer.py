@@ -1,5 +1,6 @@
 import asyncio
 from contextlib import suppress
+from datetime import timedelta
 
 from django.db import Error
 from django.utils import translation
@@ -8,6 +9,7 @@ from django.utils.translation import gettext as _
 from blockfall import bus, clock
 from blockfall.conf import config
 from blockfall.lobby import actions, offers
+from blockfall.lobby.confirmations import TIME_TO_ANSWER
 from blockfall.lobby.rounds import lobby
 from blockfall.matches import eligibility, gate, page_access
 from blockfall.matches.terms import Terms
@@ -33,6 +35,7 @@ class LobbyConsumer(BaseConsumer):
         self.is_lasting = self.parameters.get("lasting") == "1"
         self.opened_at = self._heard_at = clock.now_ms()
         self._pending: messages.Pending | None = None
+        self._asked_at: int | None = None
         self._turn = asyncio.Lock()
         self._state: messages.State | None = None
         self._lists: dict[str, str] = {}
@@ -55,6 +58,12 @@ class LobbyConsumer(BaseConsumer):
     @property
     def is_there(self) -> bool:
         return not self.is_shut and presence.is_responsive(self._heard_at)
+
+    @property
+    def ignores_question(self) -> bool:
+        """It has had a fair part of the time to answer, and no answer can be waiting here."""
+        waited = clock.now_ms() - (self._asked_at or clock.now_ms())
+        return self.actions % 2 == 0 and timedelta(milliseconds=waited) >= TIME_TO_ANSWER / 2
 
     async def heard(self, text: str | None) -> None:
         if not self.is_there and self._state and (self._state.challenges or self._state.offer):
@@ -96,6 +105,8 @@ class LobbyConsumer(BaseConsumer):
             self.run_while_open(self._explain_refusal(self.player, Terms(**terms)))
 
     def show_state(self, state: messages.State, found: int | None) -> None:
+        is_asked = state.pending and state.pending.asked
+        self._asked_at = (self._asked_at or clock.now_ms()) if is_asked else None
         if not self.is_lasting:
             self._follow_acceptance(state)
         if self._state and self._state.offer and not state.offer and not state.match:
@@ -154,6 +165,8 @@ class LobbyConsumer(BaseConsumer):
                 self._show_found(outcome.pk)
         finally:
             self.actions += 1
+            if isinstance(request, messages.Answer):
+                self._asked_at = None
             self._state = None  # Every action is answered with the state.
             lobby.wake()
 

@@ -44,6 +44,9 @@ class Client(Protocol):
     @property
     def is_there(self) -> bool: ...
 
+    @property
+    def ignores_question(self) -> bool: ...
+
     def show_state(self, state: State, found: int | None) -> None: ...
 
     def show_lists(self, lists: dict[str, str]) -> bool:
@@ -96,11 +99,13 @@ class Lobby(Rounds[Client]):
         members = [(page, page.player.pk, page.actions) for page in pages if page.player]
         there = {page.token: player_id for page, player_id, _ in members if page.is_there}
         lasting = {pk for page, pk, _ in members if page.is_lasting and page.token in there}
+        silent = {pk for page, pk, _ in members if page.ignores_question}
         survey = await ROUNDS.run(
             upkeep.run_round,
             there.keys(),
             set(there.values()),
             lasting,
+            excused_ids=set(there.values()) - silent,
             is_strained=load.is_strained(),
             run=self.run_plan,
         )

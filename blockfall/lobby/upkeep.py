@@ -18,23 +18,25 @@ def run_round(
     player_ids: Collection[int],
     lasting_ids: Collection[int] = (),
     *,
+    excused_ids: Collection[int] = (),
     is_strained: bool = False,
     run: Runner = Plan.run,
 ) -> Survey:
     """A process's round, given the pages that it has just heard from: renew, tidy and pair.
 
     `lasting_ids` are those of `player_ids` who have a page that keeps lasting offers.
+    `excused_ids` are those whom this process has been slow to ask, or to hear.
     """
     survey = Survey()
     standing = [offer for offer in survey.offers.values() if not offer.match_id]
     until = clock.now() + offers.LEASE
     renew_before = until - offers.LEASE / 4
-    held = [
+    own = [
         offer
         for offer in standing
         if (offer.player_id in lasting_ids if offer.lasting else offer.socket in sockets)
-        and offer.leased_until < renew_before
     ]
+    held = [offer for offer in own if offer.leased_until < renew_before]
     shown = [
         offer
         for offer in standing
@@ -52,7 +54,7 @@ def run_round(
             # One that was fulfilled between the survey's two reads only seemed dead.
             _unlocked(survey.dead).exclude(match__in=Match.objects.unfinished()).delete()
         survey = Survey()
-    if _end_confirmations(survey):
+    if _end_confirmations(survey, {offer.player_id for offer in own}, excused_ids):
         survey = Survey()
     rows = [side.row for side in survey.sides.values()]
     asked_at = [clock.to_ms(row.created_at) for row in rows if row.player_id < row.opponent_id]
@@ -68,11 +70,12 @@ def run_round(
     return survey
 
 
-def _end_confirmations(survey: Survey) -> bool:
-    """Whether any were over."""
-    overdue = [side.row for side in survey.sides.values() if side.is_overdue]
+def _end_confirmations(survey: Survey, maker_ids: set[int], excused_ids: Collection[int]) -> bool:
+    """Whether any were over. Only the process that has a maker's page knows why they are silent."""
+    sides = [side for pk, side in survey.sides.items() if pk in maker_ids or not side.is_maker]
+    overdue = [side.row for side in sides if side.is_overdue]
     for row in overdue:
-        answers.time_out(row)
+        answers.time_out(row, at_fault=maker_ids.difference(excused_ids))
     stuck = [side.row.pk for side in survey.sides.values() if _is_stuck(side, survey)]
     if over := survey.fallen_through + stuck:
         with transaction.atomic():

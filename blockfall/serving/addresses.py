@@ -1,6 +1,7 @@
 """Which names and addresses lead to this machine."""
 
 import errno
+import os
 import socket
 from argparse import ArgumentParser
 from contextlib import suppress
@@ -24,7 +25,7 @@ def require_free_port(host: str, port: int) -> None:
     try:
         # It does not listen, or whoever waits for the server could take this for it.
         with socket.socket(family) as probe:
-            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
             probe.bind((host, port))
     except OSError as error:
         if error.errno == errno.EADDRINUSE:

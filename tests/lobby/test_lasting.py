@@ -86,6 +86,14 @@ def test_two_who_are_silent_both_lose_their_seeks(clock, asked):
     assert Offer.objects.filter(missed=True).count() == 2
 
 
+def test_only_the_process_with_a_member_s_page_finds_them_silent(clock, asked, ann, ben):
+    say_yes(ben)
+    wait(clock, 19)
+    clock.advance(1000)
+    assert round_with_pages(ann).sides
+    assert round_with_pages(ben).state_for(ann.pk, "page", lasting=True).offer.missed
+
+
 def test_an_old_yes_is_asked_for_again(clock, asked, ann, ben):
     say_yes(ben)
     wait(clock, 5)

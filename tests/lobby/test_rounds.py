@@ -21,6 +21,7 @@ class Page:
     is_watching: bool = True
     is_lasting: bool = False
     is_there: bool = True
+    ignores_question: bool = False
     actions: int = 0
     state: object = None
     lists: dict | None = None

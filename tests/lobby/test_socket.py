@@ -3,6 +3,8 @@
 import pytest
 
 from blockfall.appointments import arranging
+from blockfall.clock import now
+from blockfall.lobby import offers
 from blockfall.matches.terms import Terms
 from blockfall.models import Match, Offer
 from blockfall.staff import bots
@@ -105,6 +107,26 @@ def test_a_bot_takes_a_lasting_offer_once_its_maker_has_answered(clock, enter, a
     taker.send("ping", id=0)
     maker.send("answer", id=question["id"], play=True)
     assert taker.expect("found") == maker.expect("found")
+
+
+@pytest.mark.parametrize(("asked_after", "is_missed"), [(8000, True), (12_000, False)])
+def test_a_member_who_was_asked_late_keeps_their_offer(
+    clock, enter, ann, ben, asked_after, is_missed
+):
+    clock.freeze()
+    maker, taker = enter(ann, query="?lasting=1"), enter(ben)
+    taker.send("accept", offer=maker.offer("seek", rated=True)["id"])
+    maker.expect("state", is_asked)
+    for ms in range(0, 20_000, 4000):  # In steps that the lease outlasts.
+        if ms == asked_after:
+            maker.close()
+            maker = enter(ann, query="?lasting=1")
+            maker.expect("state", is_asked)
+        maker.send("ping", id=0)
+        maker.expect("pong")
+        wait_for(Offer.objects.filter(leased_until__gt=now() + offers.LEASE * 0.75).exists)
+        clock.advance(4000)
+    assert maker.expect("state", lambda state: not state["pending"])["offer"]["missed"] == is_missed
 
 
 def test_a_bot_is_told_when_the_maker_says_no(clock, enter, ann, ben):
