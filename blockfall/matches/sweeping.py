@@ -76,9 +76,8 @@ def _advance(match: Match, until: int) -> None:
             _postpone(match, min(wait.ended_at, until + LOOK_AGAIN_MS))
             return
         outages.append(Outage(duel.made_at, until))
-    if steps := duel.advance(
-        uptime.next_stop(duel.due_at, until), seats.saved_poses(rows), outages
-    ):
+    until = uptime.next_stop(duel.due_at, until)
+    if steps := duel.advance(until, seats.saved_poses(rows), outages):
         log.append(match.pk, steps)
         bus.publish_on_commit(bus.match_topic(match.pk), {"kind": "changed"})
         duel = steps[-1].duel
