@@ -61,9 +61,9 @@ class LobbyConsumer(BaseConsumer):
 
     @property
     def ignores_question(self) -> bool:
-        """It has had a fair part of the time to answer, and no answer can be waiting here."""
+        """It has had a fair part of the time to answer."""
         waited = clock.now_ms() - (self._asked_at or clock.now_ms())
-        return self.actions % 2 == 0 and timedelta(milliseconds=waited) >= TIME_TO_ANSWER / 2
+        return timedelta(milliseconds=waited) >= TIME_TO_ANSWER / 2
 
     async def heard(self, text: str | None) -> None:
         if not self.is_there and self._state and (self._state.challenges or self._state.offer):

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Protocol
 
 import msgspec
@@ -99,13 +100,12 @@ class Lobby(Rounds[Client]):
         members = [(page, page.player.pk, page.actions) for page in pages if page.player]
         there = {page.token: player_id for page, player_id, _ in members if page.is_there}
         lasting = {pk for page, pk, _ in members if page.is_lasting and page.token in there}
-        silent = {pk for page, pk, _ in members if page.ignores_question}
         survey = await ROUNDS.run(
             upkeep.run_round,
             there.keys(),
             set(there.values()),
             lasting,
-            excused_ids=set(there.values()) - silent,
+            is_excused=partial(_is_excused, pages),
             is_strained=load.is_strained(),
             run=self.run_plan,
         )
@@ -148,6 +148,13 @@ class Lobby(Rounds[Client]):
                 if page.show_lists(self._roster.lists_for(page.locale, viewer_id)):
                     sent += 1
                     await asyncio.sleep(LISTS_PAUSE_SECONDS)
+
+
+def _is_excused(pages: Sequence[Client], player_id: int) -> bool:
+    """Whether this process has been slow to ask the member, or may have their answer waiting."""
+    own = [page for page in pages if page.player and page.player.pk == player_id]
+    is_acting = any(page.actions % 2 for page in own)
+    return is_acting or not any(page.is_there and page.ignores_question for page in own)
 
 
 def _with_cards(state: State, agenda: Agenda, player_id: int) -> State:

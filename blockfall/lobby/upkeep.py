@@ -1,6 +1,6 @@
 """The writes of a lobby's round: leases, dead offers, missed answers and pairing."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -18,14 +18,14 @@ def run_round(
     player_ids: Collection[int],
     lasting_ids: Collection[int] = (),
     *,
-    excused_ids: Collection[int] = (),
+    is_excused: Callable[[int], bool] = lambda player_id: False,
     is_strained: bool = False,
     run: Runner = Plan.run,
 ) -> Survey:
     """A process's round, given the pages that it has just heard from: renew, tidy and pair.
 
     `lasting_ids` are those of `player_ids` who have a page that keeps lasting offers.
-    `excused_ids` are those whom this process has been slow to ask, or to hear.
+    `is_excused` says whether a member's silence may be this process's fault.
     """
     survey = Survey()
     standing = [offer for offer in survey.offers.values() if not offer.match_id]
@@ -54,7 +54,7 @@ def run_round(
             # One that was fulfilled between the survey's two reads only seemed dead.
             _unlocked(survey.dead).exclude(match__in=Match.objects.unfinished()).delete()
         survey = Survey()
-    if _end_confirmations(survey, {offer.player_id for offer in own}, excused_ids):
+    if _end_confirmations(survey, {offer.player_id for offer in own}, is_excused):
         survey = Survey()
     rows = [side.row for side in survey.sides.values()]
     asked_at = [clock.to_ms(row.created_at) for row in rows if row.player_id < row.opponent_id]
@@ -70,12 +70,15 @@ def run_round(
     return survey
 
 
-def _end_confirmations(survey: Survey, maker_ids: set[int], excused_ids: Collection[int]) -> bool:
+def _end_confirmations(
+    survey: Survey, maker_ids: set[int], is_excused: Callable[[int], bool]
+) -> bool:
     """Whether any were over. Only the process that has a maker's page knows why they are silent."""
     sides = [side for pk, side in survey.sides.items() if pk in maker_ids or not side.is_maker]
     overdue = [side.row for side in sides if side.is_overdue]
     for row in overdue:
-        answers.time_out(row, at_fault=maker_ids.difference(excused_ids))
+        own = maker_ids & {row.player_id, row.opponent_id}
+        answers.time_out(row, at_fault={pk for pk in own if not is_excused(pk)})
     stuck = [side.row.pk for side in survey.sides.values() if _is_stuck(side, survey)]
     if over := survey.fallen_through + stuck:
         with transaction.atomic():

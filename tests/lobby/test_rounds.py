@@ -72,6 +72,19 @@ def test_a_page_is_not_shown_what_was_read_while_it_acted(ann):
     assert idle.state is not None
 
 
+@pytest.mark.parametrize(
+    ("other_tab", "is_excused"), [({}, False), ({"actions": 1}, True), ({"is_there": False}, False)]
+)
+def test_an_answer_that_waits_excuses_a_member_s_silent_tab(ann, other_tab, is_excused):
+    pages = [Page("hidden", ann, ignores_question=True), Page("shown", ann, **other_tab)]
+    assert live._is_excused(pages, ann.pk) == is_excused
+
+
+def test_the_silence_of_a_dead_page_does_not_count(ann):
+    pages = [Page("dead", ann, is_there=False, ignores_question=True), Page("new", ann)]
+    assert live._is_excused(pages, ann.pk)
+
+
 def test_the_rounds_go_on_after_a_database_error(monkeypatch, caplog, ann):
     run_round = upkeep.run_round
 
