@@ -65,7 +65,7 @@ def test_a_seed_replays_exactly():
         ("step_counts_as_time --only StepClock --seed 7", "was dropped"),
         ("step_hidden_from_a_new_room --only StepClock KillOne KillAll", "was dropped"),
         ("late_attempt_takes_the_seat --seed 9", "no fault that allows it"),
-        ("shared_stall_counts_as_a_crash --seed 125", "no fault that allows it"),
+        ("shared_stall_counts_as_a_crash --only StallAll --seed 144", "no fault that allows it"),
         ("short_break_costs_a_piece --only SilenceWifi --seed 205", "was dropped"),
     ],
 )
