@@ -1,6 +1,6 @@
 import asyncio
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime
 
 from django.db import Error
 from django.utils import translation
@@ -35,7 +35,7 @@ class LobbyConsumer(BaseConsumer):
         self.is_lasting = self.parameters.get("lasting") == "1"
         self.opened_at = self._heard_at = clock.now_ms()
         self._pending: messages.Pending | None = None
-        self._asked_at: int | None = None
+        self._asked_at: datetime | None = None
         self._turn = asyncio.Lock()
         self._state: messages.State | None = None
         self._lists: dict[str, str] = {}
@@ -62,8 +62,8 @@ class LobbyConsumer(BaseConsumer):
     @property
     def ignores_question(self) -> bool:
         """It has had a fair part of the time to answer."""
-        waited = clock.now_ms() - (self._asked_at or clock.now_ms())
-        return timedelta(milliseconds=waited) >= TIME_TO_ANSWER / 2
+        asked_at = self._asked_at
+        return asked_at is not None and clock.now() - asked_at >= TIME_TO_ANSWER / 2
 
     async def heard(self, text: str | None) -> None:
         if not self.is_there and self._state and (self._state.challenges or self._state.offer):
@@ -106,7 +106,7 @@ class LobbyConsumer(BaseConsumer):
 
     def show_state(self, state: messages.State, found: int | None) -> None:
         is_asked = state.pending and state.pending.asked
-        self._asked_at = (self._asked_at or clock.now_ms()) if is_asked else None
+        self._asked_at = (self._asked_at or clock.now()) if is_asked else None
         if not self.is_lasting:
             self._follow_acceptance(state)
         if self._state and self._state.offer and not state.offer and not state.match:

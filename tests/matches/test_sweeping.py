@@ -76,23 +76,20 @@ def test_while_the_site_is_down_a_deadline_voids_rather_than_forfeits(clock):
     assert valid_record(match)["result"] == {"winner": None, "reason": "void", "t": 0}
 
 
-def test_whoever_stays_away_after_an_outage_gains_only_the_time_to_return(clock):
+@pytest.mark.parametrize(
+    ("ups_and_downs", "sweeps"),
+    [
+        ([(0, 16_000)], [(2500, 0), (8499, 0), (1, 2)]),
+        ([(0, 16_000), (2000, 4000)], [(6000, 0), (4999, 0), (1, 2)]),
+    ],
+)
+def test_staying_away_gains_only_the_time_to_return_after_each_outage(clock, ups_and_downs, sweeps):
     match = start(new_match())
-    clock.advance(16_000, outage=True)
-    uptime.beat()
-    for ms, dropped in ((2500, 0), (8499, 0), (1, 2)):
-        clock.advance(ms)
-        sweep()
-        assert drops(match) == dropped
-
-
-def test_the_time_to_return_is_given_after_each_outage(clock):
-    match = start(new_match())
-    for up, down in ((0, 16_000), (2000, 4000)):
+    for up, down in ups_and_downs:
         clock.advance(up)
         clock.advance(down, outage=True)
         uptime.beat()
-    for ms, dropped in ((6000, 0), (4999, 0), (1, 2)):
+    for ms, dropped in sweeps:
         clock.advance(ms)
         sweep()
         assert drops(match) == dropped
