@@ -15,12 +15,16 @@ CHANGED = "changed"  # Look in the database. Services send this too.
 HELLO = "hello"  # The same, and the sender wants to hear of moves from now on.
 ENTRIES = "entries"
 POSE = "pose"
+HEARD = "heard"  # A player spoke near a deadline, so they were not cut off then.
+
+HEARD_EVERY_MS = 250
 
 
 class Peers:
     def __init__(self, match_id: int) -> None:
         self.topic = bus.match_topic(match_id)
         self.are_listening = False
+        self._said_heard = [0, 0]
 
     def say_hello(self) -> None:
         bus.tell_other_processes(self.topic, {"kind": HELLO})
@@ -38,6 +42,11 @@ class Peers:
     def say_pose(self, seat: int, told: LastPose) -> None:
         if self.are_listening:
             bus.tell_other_processes_soon(self.topic, {"kind": POSE, "seat": seat, "told": told})
+
+    def say_heard(self, seat: int, at: int) -> None:
+        if abs(at - self._said_heard[seat]) >= HEARD_EVERY_MS:
+            self._said_heard[seat] = at
+            self._say({"kind": HEARD, "seat": seat, "at": at})
 
     def _say(self, notice: bus.Notice) -> None:
         if self.are_listening:

@@ -20,7 +20,7 @@ from blockfall.live import peers, reading
 from blockfall.live.audience import Socket
 from blockfall.live.door import PATIENCE_SECONDS, RETRY_SECONDS, Door, Job
 from blockfall.live.table import Table
-from blockfall.live.timing.clock import Arrival
+from blockfall.live.timing.clock import Arrival, GameClock
 from blockfall.live.writer import Writer
 from blockfall.matches import finishing, log, pauses, seats, uptime
 from blockfall.models.log_entry import from_row
@@ -58,7 +58,7 @@ class Room:
         clock = self.table.clock()
         stamp = clock.stamp()
         if socket in self.table.audience:
-            clock.heard(seat, is_ping=False)
+            self._heard(clock, seat, is_ping=False)
             # Most messages are poses. One stores nothing, so with nothing ahead it needs no job.
             if isinstance(action, requests.Tell) and self._has_nothing_before(stamp):
                 self._take_pose(socket, seat, action, stamp)
@@ -73,7 +73,7 @@ class Room:
     def answer_ping(self, socket: Socket, ping: requests.Ping) -> None:
         def answer() -> None:
             if socket.seat is not None and socket in self.table.audience:
-                self.table.clock().heard(socket.seat, is_ping=True)
+                self._heard(self.table.clock(), socket.seat, is_ping=True)
             socket.deliver(replies.encode(replies.pong(ping, self.table.told_now())))
 
         # A pong measures the network, so it jumps the queue, though never ahead of the first state.
@@ -126,6 +126,11 @@ class Room:
 
     def _queue(self, job: Job) -> None:
         self._jobs.put_nowait((job, self.table.clock().arrival()))
+
+    def _heard(self, clock: GameClock, seat: int, *, is_ping: bool) -> None:
+        came_at = clock.now  # Hearing it may take the clock back.
+        if clock.heard(seat, is_ping=is_ping):
+            self._peers.say_heard(seat, came_at)
 
     def _has_nothing_before(self, stamp: int) -> bool:
         clock = self.table.last_clock
@@ -256,7 +261,9 @@ class Room:
     def _hear(self, notice: bus.Notice) -> None:
         if notice["kind"] in (peers.CHANGED, peers.HELLO):
             self.door.look_around()
-        if notice["kind"] != peers.CHANGED:
+        if notice["kind"] == peers.HEARD:
+            self.table.clock().heard_elsewhere(notice["seat"], notice["at"])
+        elif notice["kind"] != peers.CHANGED:
             self._queue(partial(self._take_hint, notice))
 
     async def _take_hint(self, notice: bus.Notice) -> None:

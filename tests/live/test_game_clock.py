@@ -6,58 +6,8 @@ from blockfall.live.timing.clock import GameClock, Parting
 from blockfall.live.timing.facts import SeatRow, Stored, Time
 from blockfall.live.timing.outages import is_inside
 from blockfall.rules.duel import Duel, Outage
-from blockfall.rules.events import Ready
+from tests.live.clock_room import DEADLINE, NEVER_CAME, START, Room
 from tests.support import staged
-
-START = 1_800_000_000_000
-DEADLINE = 16_500
-NEVER_CAME = SeatRow("", None, None)
-
-
-class Room:
-    """Game time 0 is now. The seats in `here` have pages, and the others are in another process."""
-
-    def __init__(self, here=(0, 1), events=(), rows=None, opens_at=0):
-        log = [Ready(0, 0), Ready(0, 1), *events]
-        self.time, self.here = Time(START + opens_at), list(here)
-        self.rows = rows or [NEVER_CAME if n in here else self.vouched() for n in (0, 1)]
-        duel = Duel.replay(staged.SEED, START - 3000, log)
-        self.clock = GameClock(duel, Stored(0, self.rows), self.time)
-        for seat in here:
-            self.clock.seat_taken(seat, self.rows[seat])
-            self.clock.heard(seat, is_ping=True)
-
-    @property
-    def t(self):
-        return self.clock.now - START
-
-    def vouched(self):
-        return SeatRow("elsewhere", self.time.now, None)
-
-    def jump(self, ms, kind):
-        totals = {kind: getattr(self.time, kind) + ms}
-        self.time = self.time._replace(now=self.time.now + ms, **totals)
-        self.clock.pass_time(self.time)
-
-    def run(self, ms, speaking=None, vouching=()):
-        for _ in range(ms // 250):
-            self.jump(250, "awake")
-            for seat in self.here if speaking is None else speaking:
-                self.clock.heard(seat, is_ping=True)
-            for seat in vouching:
-                self.rows[seat] = self.vouched()
-            self.clock.read(Stored(self.clock.stored_shift, self.rows))
-
-    def close(self, seat, *, on_purpose=False):
-        parting = self.clock.seat_given_up(seat, on_purpose=on_purpose)
-        self.here.remove(seat)
-        heard_at = self.clock.contacts[seat].heard_at
-        self.rows[seat] = SeatRow("", heard_at, self.clock.quiet_since(seat))
-        return parting
-
-    def come_back(self, seat):
-        self.clock.seat_taken(seat, self.rows[seat])
-        self.here.append(seat)
 
 
 @pytest.mark.parametrize("step", [-120_000, -500, 500, 120_000])
@@ -231,36 +181,6 @@ def test_a_room_that_opens_just_after_a_step_waits_for_word_of_the_opponent(vouc
     assert not room.clock.has_waited_too_long()
     room.run(2500, vouching=vouching)
     assert room.clock.has_waited_too_long() == gives_up
-
-
-def test_a_break_too_short_to_notice_gives_a_second_back_at_a_deadline():
-    room = Room()
-    room.run(DEADLINE - 2000)
-    room.run(2750, speaking=())
-    assert (room.clock.is_waiting, room.clock.due_by()) == (False, None)
-    room.clock.heard(1, is_ping=True)
-    assert room.t == DEADLINE - 1000
-    room.run(1000, speaking=())
-    assert room.clock.due_by() == START + DEADLINE
-
-
-def test_a_player_who_is_silent_alone_at_a_deadline_gets_nothing_back():
-    room = Room()
-    room.run(DEADLINE - 2000)
-    room.run(2750, speaking=[1])
-    room.clock.heard(0, is_ping=False)
-    assert (room.clock.shift, room.clock.is_unsure) == (0, False)
-
-
-def test_a_late_move_after_a_silence_waits_for_news_from_the_opponents_process():
-    room = Room(here=[0])
-    room.run(DEADLINE - 2000, vouching=[1])
-    room.run(2750, speaking=(), vouching=[1])
-    room.clock.heard(0, is_ping=False)
-    assert (room.clock.shift, room.clock.is_unsure) == (0, True)
-    room.run(750, vouching=[1])
-    assert (room.clock.shift, room.clock.is_unsure) == (0, False)
-    assert room.clock.due_by() == START + DEADLINE
 
 
 def test_two_pages_that_are_cut_off_before_their_first_pings_are_waited_for():

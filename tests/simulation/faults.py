@@ -140,6 +140,12 @@ class SilenceWifi(SilenceProxy):
             world.time.after(late, table.wifi.go_silent, seconds - late)
 
 
+class ShortBreak(SilenceProxy):
+    """About as long as the grace, so it may be over before anybody seems cut off."""
+
+    lengths = (1.5, 1.8, 2.1, 2.5, 3, 3.5, 4)
+
+
 class StepClock(Kind):
     lengths, stops_the_clock = (0,), False
 
@@ -160,7 +166,7 @@ class Flood(Kind):
 KINDS = [
     *(StallOne, StallAll, StallOneBesideSlowStore, KillOne, KillAll),
     *(StallStore, StopStore, SlowStore, StopRedis, StopWorker),
-    *(KillProxy, SilenceProxy, SilenceWifi, StepClock, Flood),
+    *(KillProxy, SilenceProxy, SilenceWifi, ShortBreak, StepClock, Flood),
 ]
 _OF_ALL = {StallOne: StallAll, StallOneBesideSlowStore: StallAll, KillOne: KillAll}
 

@@ -88,7 +88,7 @@ def shared_stall_counts_as_a_crash():
     heartbeat.has_just_resumed = lambda: False
 
 
-def short_break_costs_a_piece():
+def blind_to_a_short_break():
     """Two players are cut off for longer than the grace, but too briefly to seem quiet."""
     clock.BREAK_MS = 10**6
 
@@ -106,7 +106,7 @@ BY_NAME = {
     for each in (
         *(blind_to_the_proxy, set_conceded_in_an_outage, unseen_garbage, seat_flood),
         *(wait_renews_its_excuse, ping_flood, step_counts_as_time, late_attempt_takes_the_seat),
-        *(shared_stall_counts_as_a_crash, short_break_costs_a_piece),
+        *(shared_stall_counts_as_a_crash, blind_to_a_short_break),
         step_hidden_from_a_new_room,
     )
 }

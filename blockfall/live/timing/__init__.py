@@ -3,10 +3,11 @@
 The promise has two halves. Time in which the site could not hear a player never counts against
 them, and nobody can stop the clock or void a game by their own doing. docs/stalls.md has the rules.
 
-facts    what the clock is told
-contact  what the site knows of its connection to one player
-clock    the state machine
-outages  time that no room saw, for the sweep and for a room that has just opened
+facts      what the clock is told
+contact    what the site knows of its connection to one player
+deadlines  when being late next counts, and against whom
+clock      the state machine
+outages    time that no room saw, for the sweep and for a room that has just opened
 
 "Game time" here is the app's clock less the match's shift, so it is still a moment since 1970.
 """

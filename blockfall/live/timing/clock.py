@@ -11,13 +11,12 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from blockfall.live.timing import contact, outages
+from blockfall.live.timing import contact, deadlines, outages
 from blockfall.live.timing.contact import Contact, Where
 from blockfall.live.timing.facts import SeatRow, Stored, Time
 from blockfall.rules import timing
 from blockfall.rules.duel import Duel, Outage
 from blockfall.rules.events import SEATS, other
-from blockfall.rules.game import Deadline
 
 # The patience with a room's own work.
 BEHIND_MS = 500
@@ -31,8 +30,8 @@ SECOND_RETURN_MS = 10_000
 MOST_PAUSED_MS = 300_000
 # After a stall this long, a page may have taken its socket for dead. We hear of that soon after.
 GIVES_UP_MS, GAVE_UP_WITHIN_MS = 5000, 1000
-# If neither player spoke for this long before a deadline, a short break may have held up a move.
-BREAK_MS = 1500
+# If neither player spoke for this long, until this near a deadline, a break may have held them up.
+BREAK_MS, NEAR_MS = 1500, 500
 # For another process to store that both players were cut off, and for this one to read it.
 HEARSAY_MS = 750
 
@@ -136,6 +135,8 @@ class GameClock:
         if self.contacts[seat].where is not Where.HERE:
             self._give_grace_if_lost(seat, before)
             self._settle()
+        if self.contacts[other(seat)].where is Where.HERE:
+            self._end_silence(seat, self.now)
         now, awake = self.now, self._time.awake
         self.contacts[seat] = Contact(Where.HERE, self._time.now, now, awake, now, awake, pings)
         self._settle()
@@ -162,15 +163,21 @@ class GameClock:
         """A socket of another process has taken it over."""
         self.contacts[seat] = Contact(Where.ELSEWHERE, None, self.now, self._time.awake, self.now)
 
-    def heard(self, seat: int, *, is_ping: bool) -> None:
-        """A message has come from the seat's socket here."""
-        each, awake, due_at = self.contacts[seat], self._time.awake, self.due_at
-        if due_at is not None and due_at <= self.now and self._may_be_cut_off(due_at - BREAK_MS):
-            if self._awaited() == [each] and self.contacts[other(seat)].where is Where.ELSEWHERE:
-                self._unsure_until = awake + HEARSAY_MS  # Their own silence proves nothing.
-            else:
-                self._go_back_to(due_at - SITES_SHARE_MS)
-        each.spoke_at, each.spoke, each.pings = self.now, awake, each.pings or is_ping
+    def heard(self, seat: int, *, is_ping: bool) -> bool:
+        """A message has come from the seat's socket here. Gives whether other rooms should know."""
+        each, now = self.contacts[seat], self.now
+        near = deadlines.before(now + NEAR_MS + BREAK_MS, self.duel, self.due_at)
+        if near:
+            self._end_silence(seat, now)
+        each.spoke_at, each.spoke, each.pings = self.now, self._time.awake, each.pings or is_ping
+        return bool(near)
+
+    def heard_elsewhere(self, seat: int, at: int) -> None:
+        """Another process tells of a message that came then."""
+        each = self.contacts[seat]
+        if each.where is Where.ELSEWHERE and self.contacts[other(seat)].where is Where.HERE:
+            self._end_silence(seat, min(at, self.now))
+            each.relayed_at = min(at, self.now)
 
     def logged(self, duel: Duel) -> None:
         """The log has grown. An attack that its victim is told of late takes the clock back."""
@@ -285,12 +292,20 @@ class GameClock:
 
     def _ceilings_for_garbage(self) -> Iterator[int]:
         """A logged time cannot be taken back, so none may force garbage that is not yet shown."""
-        for each, player in zip(self.contacts, self.duel.game.players, strict=True):
-            if each.where is Where.ELSEWHERE and player.is_playing and self._is_open():
-                for batch in player.incoming:
-                    sent_at = (self.duel.starts_at or 0) + batch.t
-                    if each.heard_until < sent_at + SHOWN_MS:
-                        yield sent_at + timing.OVERDUE_MS - 1
+        for due_at, seat in deadlines.of_garbage(self.duel) if self._is_open() else ():
+            each, shown_at = self.contacts[seat], due_at - timing.OVERDUE_MS + SHOWN_MS
+            if each.where is Where.ELSEWHERE and each.heard_until < shown_at:
+                yield due_at - 1
+
+    def _end_silence(self, seat: int, at: int) -> None:
+        """If neither player was heard for a while, what was held up gets time to arrive."""
+        for due_at, awaited in deadlines.before(at + NEAR_MS, self.duel, self.due_at):
+            if not self._may_be_cut_off(min(due_at, at) - BREAK_MS):
+                continue
+            if awaited == [seat] and self.contacts[other(seat)].where is Where.ELSEWHERE:
+                self._unsure_until = self._time.awake + HEARSAY_MS  # Their own word is no proof.
+            else:
+                self._go_back_to(due_at - SITES_SHARE_MS)
 
     def _go_back_to(self, moment: int) -> None:
         if moment < self.now:
@@ -307,21 +322,10 @@ class GameClock:
             each.checked = self._time.awake - outages.waited_for(row, self._time.now, age, down)
 
     def _are_both_cut_off(self) -> bool:
-        """Neither can bring this about alone: the other's page shows that the site is in reach."""
-        come, awake = self._come(), self._time.awake
-        are_quiet = all(each.is_quiet(awake) for each in come)
-        return are_quiet and contact.went_together([each.spoke_at for each in come])
+        return contact.are_cut_off(self._come(), self._time.awake)
 
     def _may_be_cut_off(self, since: int) -> bool:
-        """Whether it is too early to tell. A message from either player settles it."""
-        come, awake = self._come(), self._time.awake
-        spoke = [each.spoke_at for each in come if each.spoke_at is not None]
-        if not spoke or len(spoke) < len(come) or max(spoke) >= since or not self._is_open():
-            return False
-        if any(each.where is Where.HERE and not each.pings for each in come):
-            return False
-        gone = [each.spoke_at or 0 for each in come if each.is_quiet(awake)]
-        return all(max(spoke) - at <= contact.TOGETHER_MS for at in gone)
+        return self._is_open() and contact.may_be_cut_off(self._come(), self._time.awake, since)
 
     def _is_open(self) -> bool:
         """Once a player is out the game is decided, and nothing waits."""
@@ -339,11 +343,7 @@ class GameClock:
         return [each for each in self.contacts if each.has_come]
 
     def _awaited(self) -> list[Contact]:
-        """Whose being late the clock acts on next."""
-        if self.duel.starts_at is None:
-            return [self.contacts[seat] for seat in SEATS if not self.duel.ready[seat]]
-        due = self.duel.game.next_due()
-        return [self.contacts[due.seat]] if isinstance(due, Deadline) else self.contacts
+        return [self.contacts[seat] for seat in deadlines.awaited(self.duel)]
 
     def _age(self, row: SeatRow) -> int:
         return 0 if row.heard_at is None else max(self._time.now - row.heard_at, 0)

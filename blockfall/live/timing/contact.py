@@ -40,6 +40,7 @@ class Contact:
     # After both players were cut off, until when this one is waited for. A new socket ends that.
     excused_until: int | None = None
     socket: str = ""
+    relayed_at: int = 0  # Their last message that another process told of, in game time.
 
     @property
     def has_come(self) -> bool:
@@ -77,6 +78,7 @@ class Contact:
     def go_back_to(self, moment: int) -> None:
         self.heard_until = min(self.heard_until, moment)
         self.spoke_at = self.spoke_at and min(self.spoke_at, moment)
+        self.relayed_at = min(self.relayed_at, moment)
 
     def skip(self, ms: int, awake: int) -> None:
         """A test's clock has jumped. Take it that nothing changed meanwhile."""
@@ -92,3 +94,22 @@ def went_together(moments: Sequence[int | None]) -> bool:
     """Given when each player who has come last spoke, or None for one who left."""
     known = [at for at in moments if at is not None]
     return 0 < len(known) == len(moments) and max(known) - min(known) <= TOGETHER_MS
+
+
+def are_cut_off(come: Sequence[Contact], awake: int) -> bool:
+    """Neither can bring this about alone: the other's page shows that the site is in reach."""
+    are_quiet = all(each.is_quiet(awake) for each in come)
+    return are_quiet and went_together([each.spoke_at for each in come])
+
+
+def may_be_cut_off(come: Sequence[Contact], awake: int, since: int) -> bool:
+    """Whether it is too early to tell. A message from either player since then settles it."""
+    spoke = [each.spoke_at for each in come if each.spoke_at is not None]
+    if not spoke or len(spoke) < len(come) or max(spoke) >= since:
+        return False
+    if any(each.relayed_at >= since for each in come):
+        return False
+    if any(each.where is Where.HERE and not each.pings for each in come):
+        return False
+    gone = [each.spoke_at or 0 for each in come if each.is_quiet(awake)]
+    return all(max(spoke) - at <= TOGETHER_MS for at in gone)
