@@ -279,7 +279,7 @@ class FaultRun:
             self._cut_players_off(Front.cut, seconds)
 
     def silence_the_proxy(self):
-        for seconds in (20,) if self.options.short else (25, 70):
+        for seconds in (20,) if self.options.short else (2, 25, 70):
             self._cut_players_off(Front.stall, seconds)
 
     def _cut_players_off(self, how, seconds):
