@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from blockfall import clock
-from blockfall.live.timing.outages import Jump, with_time_to_return
+from blockfall.live.timing.outages import RETURN_MS, Jump, with_time_to_return
 from blockfall.models import Heartbeat, Match, Outage, Seat
 from blockfall.rules import duel
 from blockfall.rules.events import SEATS
@@ -109,8 +109,8 @@ def next_stop(due_at: int | None, until: int) -> int:
 
 def up_since(since: datetime) -> datetime:
     """`since`, or the later time by which pages could be back from the last outage."""
-    ends = (outage.ended_at for outage in seen_from_outside(clock.to_ms(since)).outages)
-    return max([since, *map(clock.from_ms, ends)])
+    outages = seen_from_outside(clock.to_ms(since) - RETURN_MS).outages
+    return max([since, *(clock.from_ms(outage.ended_at) for outage in outages)])
 
 
 def recorded(since: int) -> list[duel.Outage]:

@@ -183,8 +183,9 @@ class Link:
             self._ping()
             self._on_open()
         elif text.startswith('{"type":"pong"'):
-            self._failures = 0
-            self._after(self.PING_SECONDS, self._ping)
+            if text.startswith('{"type":"pong","id":0'):  # Any other answers the page's own.
+                self._failures = 0
+                self._after(self.PING_SECONDS, self._ping)
         else:
             self._query = self._query.removesuffix("&again=1") + "&again=1"
             self._on_message(text)

@@ -102,6 +102,8 @@ class Honest:
 
     def _take_event(self, news):
         event = self.diary.events[news["seq"]] = news["event"]
+        if news["batch"]:  # As `matches/connection.js` does.
+            self.time.after(0.6, self.link.send, '{"type":"ping","id":1}')
         if event["seat"] != self.seat:
             self._me["received"] += bool(news["batch"])
             return

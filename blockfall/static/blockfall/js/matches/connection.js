@@ -6,6 +6,8 @@ import { RETRIES } from "../net/retries.js";
 
 /** For the answer that carries a new session's cookie to reach the browser. */
 const NEW_COOKIE_MS = 1500;
+/** If neither page spoke from half a second after an attack, the server would suspect a break. */
+const AFTER_ATTACK_MS = 600;
 
 export class Connection {
   /** @type {number | null} The latest round trip, in milliseconds. */
@@ -35,6 +37,7 @@ export class Connection {
       onMessage: (message) => {
         if (message.type === "said") return onSaid?.(message);
         if (message.type === "state") this.#onJoined(message.you);
+        if (message.type === "event" && message.batch) this.#onAttack();
         this.duel.receive(message, performance.now());
         if (!this.duel.match?.end) return;
         this.link.close();
@@ -78,6 +81,12 @@ export class Connection {
   #onJoined(seat) {
     this.#hasJoined = true;
     if (seat !== null) this.lostSeat = 0;
+  }
+
+  #onAttack() {
+    if (this.#isWatching) return;
+    // The link's own pings count from 1, so it ignores the answer.
+    setTimeout(() => this.link.send({ type: "ping", id: 0 }), AFTER_ATTACK_MS);
   }
 
   /** @param {number} code */
