@@ -86,3 +86,13 @@ def test_two_who_were_cut_off_are_waited_for_a_minute(jump, clock, is_stored_aft
 def test_a_jump_is_no_part_of_the_wait_for_a_lost_player():
     row, now = SeatRow("of a dead process", 0, None), HOUR + 8000
     assert waited_for(row, now, now, [Jump(5000, HOUR + 5000)]) == 8000
+
+
+@pytest.mark.parametrize(("after", "waits"), [(-100, 7100), (100, 6900), (7100, 0)])
+def test_pages_have_as_long_to_return_just_after_an_outage_as_in_it(clock, after, waits):
+    clock.freeze()
+    uptime.beat()
+    clock.advance(10_000, outage=True)
+    uptime.beat()
+    since = app_clock.now_ms() + after
+    assert uptime.up_since(app_clock.from_ms(since)) == app_clock.from_ms(since + waits)
