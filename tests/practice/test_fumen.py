@@ -114,6 +114,13 @@ def test_a_last_run_that_is_too_long_is_cut_as_viewers_do():
     assert read("v115@bhI8LeAgH").page(1).position.rows == ("GGGGGGGGG.",)
 
 
+def test_pages_share_their_placements_so_that_a_long_fumen_makes_few_objects():
+    pages = read("v115@" + f"vh/{'Fem' * 64}" * 30).pages
+    assert len(pages) == 1920
+    assert pages[0].own.piece == "T"
+    assert len({id(page.own) for page in pages}) == 1
+
+
 def test_a_quiz_deals_its_held_piece_once():
     fumen = read("v115@vhBxOYVAFLDmClcJSAVDEHBEooRBUoAVBpAAAA1xB")
     assert fumen.page(2).position.hold is None

@@ -125,7 +125,9 @@ def _changed_by(change: int) -> dict[int, str]:
     }
 
 
+@cache
 def _placement(action: int) -> Placement | None:
+    """Shared, since thousands of new objects at once set off collections, and those stall games."""
     if not action % 8:
         return None
     [piece], (row, column) = pieces_in(fumen.LETTERS[action % 8]), divmod(action // 32, WIDTH)
