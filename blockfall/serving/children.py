@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -15,6 +16,16 @@ NICENESS = 10
 def give_way_to_games() -> None:
     """Lower this process's priority. On Linux, threads that have already begun keep theirs."""
     os.nice(NICENESS)
+
+
+def use_only_idle_time() -> None:
+    """Linux counts a core as busy however nice its process is, and queues games on another.
+
+    Only for work that holds no lock or lease, and that nobody waits for.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):  # A sandbox may forbid it.
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def start(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":

@@ -1,4 +1,4 @@
-"""Measures accuracy in a child process, at low priority.
+"""Measures accuracy in a child process, which uses only idle time.
 
 Under `serve` the screening runs in a thread of the web process, whose games need the interpreter.
 The child loads no Django.
@@ -33,5 +33,6 @@ def _accuracy(record: JsonObject, seat: int) -> float:
 
 
 if __name__ == "__main__":
+    children.use_only_idle_time()
     for side in children.read_question():
         children.answer(_accuracy(*side))

@@ -1,13 +1,16 @@
+import os
 import sys
 from functools import cache
 from itertools import accumulate
 from random import Random
+from subprocess import PIPE
 
 import pytest
 
 from blockfall.engine.analysis.engine_use import rhythm_of, steady_run
 from blockfall.engine.bots.strengths import STRENGTHS
 from blockfall.models import AuditEntry, Report
+from blockfall.serving import children
 from blockfall.staff import accuracy_process, reports, screening
 from tests.players.people import text_of
 from tests.staff.ladder import BECAUSE, everything
@@ -15,6 +18,7 @@ from tests.support import sparring
 from tests.support.games import PlayedGame
 from tests.support.matches import new_player, played_match
 from tests.support.sparring import program
+from tests.support.waiting import wait_for
 
 STEADY = rhythm_of(range(0, 20_000, 400))
 SLOW = rhythm_of(range(0, 50_000, 1000))
@@ -117,6 +121,14 @@ def test_slow_uneven_or_casual_play_is_not_even_measured(flags, monkeypatch):
     play("thinking", new_player(), 3)
     play("expert", new_player(), 3, rated=False)
     assert flags() == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has this policy")
+def test_the_child_uses_only_idle_time():
+    with children.start(accuracy_process.__name__, stdin=PIPE) as child:
+        wait_for(lambda: os.sched_getscheduler(child.pid) == os.SCHED_IDLE)
+        child.communicate(b"[]")
+    assert child.returncode == 0
 
 
 def test_a_child_that_cannot_start_holds_up_nothing(flags, monkeypatch, caplog):
