@@ -21,7 +21,7 @@ def give_way_to_games() -> None:
 def use_only_idle_time() -> None:
     """Linux counts a core as busy however nice its process is, and queues games on another.
 
-    Only for work that holds no lock or lease, and that nobody waits for.
+    Only for work that holds no lock or lease: on a full machine it all but stops.
     """
     if sys.platform == "linux":
         with suppress(OSError):  # A sandbox may forbid it.
