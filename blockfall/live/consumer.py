@@ -7,6 +7,7 @@ from blockfall.live.room import Room
 from blockfall.matches.seats import ATTEMPT_MARK
 from blockfall.protocol import replies, requests
 from blockfall.protocol.closing import CloseCode
+from blockfall.sockets import load
 from blockfall.sockets.consumer import BaseConsumer
 from blockfall.sockets.pools import GAMES
 
@@ -52,6 +53,8 @@ class GameConsumer(BaseConsumer):
             if self.seat is None:
                 self.send_wait_seconds = WATCHERS_WAIT_SECONDS
                 self.take_tab_place()
+            else:
+                load.favour(self.scope)
 
     def spend_message(self) -> str | None:
         if self.seat is None:

@@ -2,10 +2,15 @@
 
 Most of a message's cost is the server's own, and comes before the app can refuse it. Left alone,
 a crowd that sends all at once is parsed all at once, and every game stands still meanwhile.
+
+A game's clock cannot see a wait here. So a player's socket has a slice of its own in every turn.
 """
 
 import asyncio
 from collections.abc import Callable
+from typing import Any
+
+from blockfall.sockets.load import FAVOUR
 
 # About 35 placements, or 140 pings.
 BYTES_A_TURN = 4096
@@ -15,7 +20,7 @@ MOST_WAITING_BYTES = 1024 * 1024
 
 
 class Backlog:
-    """The shortest wait is served first, so a player's few moves go past a flood."""
+    """The shortest wait is served first, so a page's ping goes past a flood."""
 
     def __init__(self) -> None:
         self._waiting: dict[Intake, None] = {}
@@ -23,9 +28,7 @@ class Backlog:
         self._is_next_turn_due = False
 
     def has_room_for(self, size: int) -> bool:
-        if not self._is_next_turn_due:
-            self._is_next_turn_due = True
-            asyncio.get_running_loop().call_soon(self._next_turn)
+        self._expect_turn()
         if size > min(self._left, SLICE_BYTES):
             return False
         self._left -= size
@@ -34,14 +37,20 @@ class Backlog:
     def add(self, intake: "Intake") -> None:
         self._waiting[intake] = None
 
+    def _expect_turn(self) -> None:
+        if not self._is_next_turn_due:
+            self._is_next_turn_due = True
+            asyncio.get_running_loop().call_soon(self._next_turn)
+
     def _next_turn(self) -> None:
         self._left, self._is_next_turn_due = BYTES_A_TURN, False
         for intake in sorted(self._waiting, key=lambda each: len(each.unread)):
-            if not self.has_room_for(min(len(intake.unread), SLICE_BYTES)):
-                break
-            intake.parse_slice()
-            if not intake.unread:
-                del self._waiting[intake]
+            if intake.is_favoured or self.has_room_for(min(len(intake.unread), SLICE_BYTES)):
+                intake.parse_slice()
+                if not intake.unread:
+                    del self._waiting[intake]
+        if self._waiting:
+            self._expect_turn()
 
 
 class Intake:
@@ -55,12 +64,17 @@ class Intake:
     ) -> None:
         self.unread = bytearray()
         self._parse, self._is_closing, self._hang_up = parse, is_closing, hang_up
-        self._is_ignored = False
+        self._is_ignored = self.is_favoured = False
+
+    def offer_in(self, extensions: dict[str, Any]) -> None:
+        """Takes those of the socket's ASGI scope, through which the app tells of a player."""
+        extensions[FAVOUR] = {"ask": lambda: setattr(self, "is_favoured", True)}
 
     def feed(self, data: bytes) -> None:
         if self._is_ignored:
             return
-        if not self.unread and backlog.has_room_for(len(data)):
+        has_own_room = self.is_favoured and len(data) <= SLICE_BYTES
+        if not self.unread and (has_own_room or backlog.has_room_for(len(data))):
             self._parse(data)
         elif len(self.unread) > MOST_WAITING_BYTES:
             self._ignore()

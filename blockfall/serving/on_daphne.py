@@ -4,6 +4,7 @@ import asyncio
 import random
 import threading
 from collections.abc import Callable
+from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server, reactor
@@ -56,6 +57,11 @@ class _Server(Server):  # type: ignore[misc]
         super().listen_success(port)
         accept_gradually(port)
 
+    def create_application(self, protocol: object, scope: dict[str, Any]) -> object:
+        if isinstance(protocol, _Socket):
+            protocol.extensions = scope.setdefault("extensions", {})
+        return super().create_application(protocol, scope)
+
     def kill_all_applications(self) -> object:
         # daphne stumbles over a connection that has no application, and leaves the rest running.
         ended: asyncio.Future[None] = asyncio.Future()
@@ -66,6 +72,7 @@ class _Server(Server):  # type: ignore[misc]
 
 
 class _Socket(WebSocketProtocol):  # type: ignore[misc]
+    extensions: dict[str, Any]
     _rests = _checks_to_skip = 0
     _intake: Intake | None = None
 
@@ -85,6 +92,7 @@ class _Socket(WebSocketProtocol):  # type: ignore[misc]
             is_closing=lambda: self.state != self.STATE_OPEN,
             hang_up=lambda: self.dropConnection(abort=True),
         )
+        self._intake.offer_in(self.extensions)
         if tabs.is_tab(self.request.path):
             self._rests = web.PING_TAB_EVERY_SECONDS // _CHECK_SECONDS - 1
             self._checks_to_skip = random.randint(0, self._rests)  # Or a crowd is pinged at once.

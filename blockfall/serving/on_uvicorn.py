@@ -140,6 +140,7 @@ class _Socket(WebSocketsSansIOProtocol):
 
     def start_keepalive(self) -> None:
         self._intake = Intake(super().data_received, lambda: self.close_sent, self.transport.abort)
+        self._intake.offer_in(self.scope["extensions"])
         self.close_timeout = web.CLOSE_TIMEOUT_SECONDS
         if tabs.is_tab(self.scope["path"]):
             # Spread out, or a crowd that came at once would be pinged at once ever after.

@@ -1,6 +1,8 @@
 """How hard pressed this process is, so that players can come before everything else."""
 
 import sys
+from collections.abc import Mapping
+from typing import Any
 
 from blockfall.sockets.pools import GAMES
 from blockfall.sockets.stopwatch import stopwatch
@@ -10,6 +12,8 @@ STRAINED_WAIT_SECONDS = 0.25
 DEAF_SECONDS = 1
 # Of the open files allowed, the share that sockets other than players' may take.
 SHARE_FOR_TABS = 0.5
+# An ASGI extension of `serve` and `run_blockfall`, which ration what they read from sockets.
+FAVOUR = "blockfall.favour"
 
 
 def has_games() -> bool:
@@ -28,6 +32,12 @@ def is_strained() -> bool:
 def is_deaf() -> bool:
     """Whether a player would wait too long to be heard. Any thread may ask."""
     return max(stopwatch.unattended_ms / 1000, GAMES.wait_seconds) > DEAF_SECONDS
+
+
+def favour(scope: Mapping[str, Any]) -> None:
+    """Have the server read this accepted socket without making it wait behind others."""
+    if extension := (scope.get("extensions") or {}).get(FAVOUR):
+        extension["ask"]()
 
 
 def open_files_allowed() -> int:

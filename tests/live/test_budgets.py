@@ -84,6 +84,27 @@ def test_a_flood_is_parsed_a_little_at_a_time_and_a_move_goes_past_it():
     asyncio.run(play())
 
 
+def test_a_players_input_is_parsed_a_slice_a_turn_however_short_a_crowds_is():
+    parsed, scope = [], {"extensions": {}}
+
+    async def play():
+        player = backlog.Intake(parsed.append, bool, list)
+        player.offer_in(scope["extensions"])
+        load.favour(scope)
+        crowd = [backlog.Intake(len, bool, list) for _ in range(2000)]
+        for intake in crowd:
+            intake.feed(b"p" * 30)
+        player.feed(b"m" * 100)
+        assert parsed == [b"m" * 100]
+        player.feed(b"f" * 5000)
+        for turns in range(1, 4):
+            await asyncio.sleep(0)
+            assert parsed[1:] == [b"f" * backlog.SLICE_BYTES] * turns
+        assert crowd[-1].unread
+
+    asyncio.run(play())
+
+
 def test_a_long_message_arrives_whole_and_in_order():
     parsed, data = [], bytes(range(256)) * 100
 

@@ -113,6 +113,7 @@ class Wire:
         self._intake = Intake(
             self._parse, lambda: self._is_closing, partial(self.end_at_server, 1006)
         )
+        self._intake.offer_in(scope.setdefault("extensions", {}))
         self._inbox.put_nowait({"type": "websocket.connect"})
         self._web.loop.create_task(consumer()(scope, self._inbox.get, self._send_to_page))
 
