@@ -66,7 +66,7 @@ def test_a_seed_replays_exactly():
         ("step_hidden_from_a_new_room --only StepClock KillOne KillAll", "was dropped"),
         ("late_attempt_takes_the_seat --only SilenceProxy --seed 11", "no fault that allows it"),
         ("shared_stall_counts_as_a_crash --only StallAll --seed 144", "no fault that allows it"),
-        ("blind_to_a_short_break --only SilenceWifi --seed 205", "was dropped"),
+        ("blind_to_a_short_break --only ShortBreak --seed 25", "was dropped"),
         ("blind_to_a_short_break --only ShortBreak", "garbage rose unseen"),
     ],
 )
