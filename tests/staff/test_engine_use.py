@@ -4,11 +4,13 @@ from functools import cache
 from itertools import accumulate
 from random import Random
 from subprocess import PIPE
+from unittest.mock import Mock
 
 import pytest
 
 from blockfall.engine.analysis.engine_use import rhythm_of, steady_run
 from blockfall.engine.bots.strengths import STRENGTHS
+from blockfall.matches.records import record_of
 from blockfall.models import AuditEntry, Report
 from blockfall.serving import children
 from blockfall.staff import accuracy_process, reports, screening
@@ -18,7 +20,6 @@ from tests.support import sparring
 from tests.support.games import PlayedGame
 from tests.support.matches import new_player, played_match
 from tests.support.sparring import program
-from tests.support.waiting import wait_for
 
 STEADY = rhythm_of(range(0, 20_000, 400))
 SLOW = rhythm_of(range(0, 50_000, 1000))
@@ -124,11 +125,25 @@ def test_slow_uneven_or_casual_play_is_not_even_measured(flags, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has this policy")
-def test_the_child_uses_only_idle_time():
+@pytest.mark.parametrize("is_patient", [True, False])
+def test_the_child_uses_only_idle_time_if_it_may_wait(is_patient):
     with children.start(accuracy_process.__name__, stdin=PIPE) as child:
-        wait_for(lambda: os.sched_getscheduler(child.pid) == os.SCHED_IDLE)
-        child.communicate(b"[]")
+        child.stdin.write(b"[[], %d]" % is_patient)
+        child.stdin.close()
+        os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
+        assert (os.sched_getscheduler(child.pid) == os.SCHED_IDLE) == is_patient
     assert child.returncode == 0
+
+
+def test_games_are_measured_a_few_at_a_time_when_no_idle_time_comes(db, monkeypatch):
+    matches = [*play("expert", new_player(), 2), *play("inaccurate", new_player(), 2)]
+    sides = [(record_of(match), seat) for match in matches for seat in (0, 1)]
+    at_leisure = accuracy_process.measure(sides)
+    monkeypatch.setattr(accuracy_process, "PATIENCE_SECONDS", 1e-6)
+    monkeypatch.setattr(children, "ask", ask := Mock(wraps=children.ask))
+    assert accuracy_process.measure(sides) == at_leisure
+    questions = [call.args[1] for call in ask.call_args_list]
+    assert [len(wanted) for wanted, patience in questions if not patience] == [5, 3]
 
 
 def test_a_child_that_cannot_start_holds_up_nothing(flags, monkeypatch, caplog):
