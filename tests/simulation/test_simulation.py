@@ -57,6 +57,7 @@ def test_a_seed_replays_exactly():
     [
         ("blind_to_the_proxy --only KillProxy", "was dropped"),
         ("blind_to_the_proxy --only SilenceProxy", "was dropped"),
+        ("blind_to_the_proxy --only SilenceWifi", "was dropped"),
         ("set_conceded_in_an_outage --only KillProxy", "conceded"),
         ("unseen_garbage --only StallOneBesideSlowStore", "garbage rose unseen"),
         ("seat_flood --only StopWorker", "its clock stood"),
