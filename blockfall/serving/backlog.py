@@ -61,13 +61,12 @@ class Intake:
         parse: Callable[[bytes], None],
         is_closing: Callable[[], bool],
         hang_up: Callable[[], None],
+        extensions: dict[str, Any],
     ) -> None:
+        """Through the `extensions` of the socket's ASGI scope, the app tells of a player."""
         self.unread = bytearray()
         self._parse, self._is_closing, self._hang_up = parse, is_closing, hang_up
         self._is_ignored = self.is_favoured = False
-
-    def offer_in(self, extensions: dict[str, Any]) -> None:
-        """Takes those of the socket's ASGI scope, through which the app tells of a player."""
         extensions[FAVOUR] = {"ask": lambda: setattr(self, "is_favoured", True)}
 
     def feed(self, data: bytes) -> None:

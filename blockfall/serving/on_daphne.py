@@ -91,8 +91,8 @@ class _Socket(WebSocketProtocol):  # type: ignore[misc]
             super().dataReceived,
             is_closing=lambda: self.state != self.STATE_OPEN,
             hang_up=lambda: self.dropConnection(abort=True),
+            extensions=self.extensions,
         )
-        self._intake.offer_in(self.extensions)
         if tabs.is_tab(self.request.path):
             self._rests = web.PING_TAB_EVERY_SECONDS // _CHECK_SECONDS - 1
             self._checks_to_skip = random.randint(0, self._rests)  # Or a crowd is pinged at once.

@@ -139,8 +139,12 @@ class _Socket(WebSocketsSansIOProtocol):
         super().connection_lost(exc)
 
     def start_keepalive(self) -> None:
-        self._intake = Intake(super().data_received, lambda: self.close_sent, self.transport.abort)
-        self._intake.offer_in(self.scope["extensions"])
+        self._intake = Intake(
+            super().data_received,
+            is_closing=lambda: self.close_sent,
+            hang_up=self.transport.abort,
+            extensions=self.scope["extensions"],
+        )
         self.close_timeout = web.CLOSE_TIMEOUT_SECONDS
         if tabs.is_tab(self.scope["path"]):
             # Spread out, or a crowd that came at once would be pinged at once ever after.

@@ -63,19 +63,21 @@ def test_a_seat_can_be_taken_ten_times_at_once_and_then_once_a_second(clock):
     assert [limits.may_take("a seat") for _ in range(2)] == [True, False]
 
 
-def test_a_flood_is_parsed_a_little_at_a_time_and_a_move_goes_past_it():
+def test_a_flood_is_parsed_a_little_at_a_time_and_a_ping_goes_past_it():
     parsed, closing = [], []
 
     async def play():
-        flooders = [backlog.Intake(parsed.append, lambda: bool(closing), list) for _ in range(50)]
+        flooders = [
+            backlog.Intake(parsed.append, lambda: bool(closing), list, {}) for _ in range(50)
+        ]
         for intake in flooders:
             intake.feed(b"f" * 5000)
         await asyncio.sleep(0)
         assert 0 < sum(map(len, parsed)) <= backlog.BYTES_A_TURN
         parsed.clear()
-        backlog.Intake(parsed.append, bool, list).feed(b"move")
+        backlog.Intake(parsed.append, bool, list, {}).feed(b"ping")
         await asyncio.sleep(0)
-        assert parsed[0] == b"move"
+        assert parsed[0] == b"ping"
         parsed.clear()
         closing.append(True)
         await settle()
@@ -88,10 +90,9 @@ def test_a_players_input_is_parsed_a_slice_a_turn_however_short_a_crowds_is():
     parsed, scope = [], {"extensions": {}}
 
     async def play():
-        player = backlog.Intake(parsed.append, bool, list)
-        player.offer_in(scope["extensions"])
+        player = backlog.Intake(parsed.append, bool, list, scope["extensions"])
         load.favour(scope)
-        crowd = [backlog.Intake(len, bool, list) for _ in range(2000)]
+        crowd = [backlog.Intake(len, bool, list, {}) for _ in range(2000)]
         for intake in crowd:
             intake.feed(b"p" * 30)
         player.feed(b"m" * 100)
@@ -109,7 +110,7 @@ def test_a_long_message_arrives_whole_and_in_order():
     parsed, data = [], bytes(range(256)) * 100
 
     async def play():
-        intake = backlog.Intake(parsed.append, bool, list)
+        intake = backlog.Intake(parsed.append, bool, list, {})
         intake.feed(data)
         intake.feed(b"end")
         for _ in range(3):

@@ -111,9 +111,11 @@ class Wire:
     def _accept(self, consumer, scope):
         self._inbox, self._partial, self._is_closing = asyncio.Queue(), b"", False
         self._intake = Intake(
-            self._parse, lambda: self._is_closing, partial(self.end_at_server, 1006)
+            self._parse,
+            is_closing=lambda: self._is_closing,
+            hang_up=partial(self.end_at_server, 1006),
+            extensions=scope.setdefault("extensions", {}),
         )
-        self._intake.offer_in(scope.setdefault("extensions", {}))
         self._inbox.put_nowait({"type": "websocket.connect"})
         self._web.loop.create_task(consumer()(scope, self._inbox.get, self._send_to_page))
 
