@@ -38,7 +38,10 @@ class WebClient:
         return self.submit("/accounts/login/", login=name, password=PASSWORD)
 
     def is_logged_in(self):
-        return "/login/" not in self.get("/accounts/password/change/").url
+        page = self.get("/accounts/password/change/")
+        if page.status != 200:
+            raise OSError(f"The site answered {page.status}")
+        return "/login/" not in page.url
 
     def _send(self, request):
         try:
