@@ -27,7 +27,7 @@ Application = Callable[..., Awaitable[None]]
 # A hash keeps a core busy for a good part of a second, so half of the cores are left to games.
 _HASHES = min(max((os.cpu_count() or 1) // 2, 1), 4)
 LIMITS = {
-    "pages": Limits(at_once=3, waiting=500, seconds=15),
+    "pages": Limits(at_once=3, waiting=500, seconds=15, narrows=True),
     "accounts": Limits(at_once=_HASHES, waiting=200, seconds=120),
     "games": Limits(at_once=2, waiting=1000, seconds=30),
     "files": Limits(at_once=4, waiting=5000, seconds=30),
@@ -78,11 +78,14 @@ class Admission:
             metrics.REQUESTS_REFUSED.labels(queue.name, "budget").inc()
             await _refuse(HTTPStatus.SERVICE_UNAVAILABLE, scope, send)
             return
+        # Nobody can log in without the form, so its page may wait as long as a login.
+        is_form = queue.name == "pages" and _is_for_account(scope)
+        patience = (self._queues["accounts"] if is_form else queue).limits.seconds
         scope, turn = stamped(scope), Turn(queue)
         token = current_turn.set(turn)
         try:
             # All that can follow a whole request is the news that its visitor has gone.
-            if reason := await turn.wait(departure=receive()):
+            if reason := await turn.wait(receive(), patience):
                 metrics.REQUESTS_REFUSED.labels(queue.name, reason).inc()
                 if reason != "gone":
                     await _refuse(HTTPStatus.SERVICE_UNAVAILABLE, scope, send)
@@ -105,15 +108,18 @@ def _is_small_form(scope: Message) -> bool:
 
 
 def _queue_for(scope: Message, route: str, body: bytes) -> str:
-    path = scope["path"]
-    if settings.STATIC_URL and path.startswith(settings.STATIC_URL):
+    if settings.STATIC_URL and scope["path"].startswith(settings.STATIC_URL):
         return "files"
     if _TIMED.fullmatch(route):
         return "games"
-    is_account = path.startswith("/accounts/") and path != "/accounts/logout/"
-    if scope["method"] == "POST" and (is_account or _PASSWORD.search(body)):
+    if scope["method"] == "POST" and (_is_for_account(scope) or _PASSWORD.search(body)):
         return "accounts"
     return "pages"
+
+
+def _is_for_account(scope: Message) -> bool:
+    path: str = scope["path"]
+    return path.startswith("/accounts/") and path != "/accounts/logout/"
 
 
 async def _read_body(scope: Message, receive: Receive, send: Send) -> bytes | None:

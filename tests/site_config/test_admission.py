@@ -4,14 +4,16 @@ import asyncio
 import json
 
 from blockfall import metrics
+from blockfall.serving import queues
 from blockfall.serving.admission import LIMITS, Admission
 from blockfall.serving.queues import Limits, current_turn
+from blockfall.sockets import load
 
 
 class Site:
-    def __init__(self, seconds=60):
+    def __init__(self, **limits):
         self.running, self.visits = [], {}
-        self.admission = Admission(self.page, dict.fromkeys(LIMITS, Limits(1, 2, seconds)))
+        self.admission = Admission(self.page, dict.fromkeys(LIMITS, Limits(1, 2, 60)) | limits)
 
     async def page(self, scope, receive, send):
         path = scope["path"]
@@ -82,12 +84,51 @@ async def test_pages_run_in_order_and_one_past_the_queue_is_told_that_the_site_i
 
 @in_a_loop
 async def test_a_wait_has_an_end_and_a_program_is_told_in_json():
-    site = Site(seconds=0.01)
+    site = Site(pages=Limits(1, 2, 0.01))
     status, body = await (await site.ask("/a", "/b")).answer()
     assert (status, json.loads(body)["error"]) == (503, "service_unavailable")
     await site.finish("/a")
     await site.ask("/c")
     assert site.running == ["/a", "/c"]
+
+
+@in_a_loop
+async def test_the_login_form_outwaits_other_pages():
+    site = Site(pages=Limits(1, 2, 0.01))
+    status, _ = await (await site.ask("/a", "/accounts/login/", "/b")).answer()
+    await site.finish("/a")
+    assert (status, site.running) == (503, ["/a", "/accounts/login/"])
+
+
+def test_pages_run_one_at_a_time_while_games_are_held_up(monkeypatch):
+    async def visit():
+        site = Site(pages=LIMITS["pages"])
+        monkeypatch.setattr(load, "is_lagging", lambda: True)
+        leaver = await site.ask("/a", "/gone")
+        await site.ask("/b", "/c")
+        leaver.incoming.put_nowait({"type": "http.disconnect"})
+        await leaver.task
+        assert site.running == ["/a"]
+        await site.finish("/a")
+        assert site.running == ["/a", "/b"]
+        await site.finish("/b")
+        monkeypatch.setattr(load, "is_lagging", lambda: False)
+        await site.ask("/d", "/e")
+        assert site.running == ["/a", "/b", "/c", "/d", "/e"]
+
+    asyncio.run(visit())
+
+
+def test_a_page_that_hangs_does_not_keep_the_others_waiting(monkeypatch):
+    monkeypatch.setattr(load, "is_lagging", lambda: True)
+    monkeypatch.setattr(queues, "LONGEST_ALONE_SECONDS", 0)
+
+    async def visit():
+        site = Site(pages=LIMITS["pages"])
+        await site.ask("/a", "/b")
+        assert site.running == ["/a", "/b"]
+
+    asyncio.run(visit())
 
 
 @in_a_loop
