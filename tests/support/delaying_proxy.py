@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from queue import SimpleQueue
 from random import Random
-from threading import Event, Thread
+from threading import Event, RLock, Thread
 
 JITTER = 0.25
 
@@ -21,6 +21,7 @@ class DelayingProxy:
         self._flowing = Event()
         self._flowing.set()
         self._sockets = []
+        self._changing = RLock()  # So that a cut misses no connection that is being made.
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
@@ -41,9 +42,10 @@ class DelayingProxy:
 
     def cut(self):
         """Break every connection, and refuse new ones."""
-        self.is_refusing = True
-        while self._sockets:
-            _hang_up(self._sockets.pop())
+        with self._changing:
+            self.is_refusing = True
+            while self._sockets:
+                _hang_up(self._sockets.pop())
 
     def resume(self):
         self.is_refusing = False
@@ -53,20 +55,22 @@ class DelayingProxy:
         with suppress(OSError):
             while True:
                 client, _ = self._listener.accept()
-                if self.is_refusing:
-                    _hang_up(client)
-                    continue
-                try:
-                    server = socket.create_connection(self._target)
-                except OSError:
-                    _hang_up(client)
-                    continue
-                self._sockets += [client, server]
-                for source, sink in ((client, server), (server, client)):
-                    sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                    chunks = SimpleQueue()
-                    Thread(target=self._read, args=(source, chunks), daemon=True).start()
-                    Thread(target=self._write, args=(sink, chunks), daemon=True).start()
+                with self._changing:
+                    try:
+                        self._pass_on(client)
+                    except OSError:
+                        _hang_up(client)
+
+    def _pass_on(self, client):
+        if self.is_refusing:
+            raise ConnectionRefusedError
+        server = socket.create_connection(self._target)
+        self._sockets += [client, server]
+        for source, sink in ((client, server), (server, client)):
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            chunks = SimpleQueue()
+            Thread(target=self._read, args=(source, chunks), daemon=True).start()
+            Thread(target=self._write, args=(sink, chunks), daemon=True).start()
 
     def _read(self, source, chunks):
         with suppress(OSError):
