@@ -1,8 +1,9 @@
 """Unpacks a fumen's digits into its pages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from blockfall.practice.fumen import format as fumen
@@ -16,7 +17,12 @@ TURNS = {"I": (0, 3, 0, 3), "O": (0, 0, 0, 0), "S": (2, 3, 2, 3), "Z": (2, 1, 2,
 OTHER_TURNS = (2, 1, 0, 3)
 _ABOVE_FLOOR = fumen.ROWS * WIDTH
 _NO_LETTER = "?"
-_MOVING = (Flag.RISE | Flag.MIRROR).value
+# Plain numbers, since an enum's operators would be much of the time of a long fumen.
+_RISE, _MIRROR, _COMMENT, _NO_LOCK = map(int, (Flag.RISE, Flag.MIRROR, Flag.COMMENT, Flag.NO_LOCK))
+_MOVING = _RISE | _MIRROR
+_rows: Callable[[str], tuple[str, ...]] = itemgetter(
+    *(slice(at, at + WIDTH) for at in range(0, fumen.CELLS, WIDTH))
+)
 _VALUES = {digit: value for value, digit in enumerate(fumen.DIGITS)}
 # As JavaScript's `escape` writes a character.
 _ESCAPE = re.compile(r"%u([0-9A-Fa-f]{4})|%([0-9A-Fa-f]{2})")
@@ -60,13 +66,13 @@ def pages_in(digits: str) -> Iterator[FumenPage]:
         else:
             field, repeats = reader.field(field)
         flags, rest = divmod(reader.number(fumen.ACTION_DIGITS), fumen.FLAG_UNIT)
-        comment = reader.comment() if flags & Flag.COMMENT.value else None
-        own, locks = _placement(rest), not flags & Flag.NO_LOCK.value
+        comment = reader.comment() if flags & _COMMENT else None
+        own, locks = _placement(rest), not flags & _NO_LOCK
         yield FumenPage(field, own, locks, comment, None if repeats else reader.at)
         if locks and own:
             field = _filled(field, own)
         if locks and (field != settled or flags & _MOVING):
-            field = _settled(field, Flag(flags))
+            field = _settled(field, flags)
             settled = "" if flags & _MOVING else field
 
 
@@ -83,7 +89,10 @@ class _Reader:
         if len(digits) < length:
             raise CutOffError
         self.at += length
-        return sum(_VALUES[digit] << 6 * place for place, digit in enumerate(digits))
+        value = 0
+        for digit in digits[::-1]:
+            value = value * 64 + _VALUES[digit]
+        return value
 
     def field(self, before: str) -> tuple[str, int]:
         """The page's field, and how many pages after it leave theirs out as unchanged."""
@@ -109,10 +118,6 @@ class _Reader:
                 text += chr(ord(" ") + code)
         units = _ESCAPE.sub(lambda found: chr(int(found[1] or found[2], 16)), text[:length])
         return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def _rows(field: str) -> tuple[str, ...]:
-    return tuple(field[at : at + WIDTH] for at in range(0, fumen.CELLS, WIDTH))
 
 
 @cache
@@ -144,11 +149,10 @@ def _filled(field: str, own: Placement) -> str:
     return field
 
 
-def _settled(field: str, flags: Flag) -> str:
+def _settled(field: str, flags: int) -> str:
     *rows, under = _rows(field)
     rows = [row for row in rows if EMPTY in row]
-    if Flag.RISE in flags:
+    if flags & _RISE:
         rows, under = [*rows, under][-fumen.ROWS :], EMPTY * WIDTH
-    if Flag.MIRROR in flags:
-        rows = [row[::-1] for row in rows]
-    return ("".join(rows) + under).rjust(fumen.CELLS, EMPTY)
+    stack = "".join(rows[::-1])[::-1] if flags & _MIRROR else "".join(rows)
+    return (stack + under).rjust(fumen.CELLS, EMPTY)
