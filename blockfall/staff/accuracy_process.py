@@ -17,6 +17,8 @@ from blockfall.serving import children
 
 # A game takes a fraction of a second. The worker's other tasks wait meanwhile.
 PATIENCE_SECONDS = 5
+# A child that is starved has been sent its games for nothing.
+GAMES_A_CHILD = 100
 
 
 def measure(sides: Sequence[tuple[JsonObject, int]]) -> list[float]:
@@ -24,7 +26,7 @@ def measure(sides: Sequence[tuple[JsonObject, int]]) -> list[float]:
     measured: list[float] = []
     while rest := sides[len(measured) :]:
         try:
-            for accuracy in children.ask(__name__, [rest, PATIENCE_SECONDS]):
+            for accuracy in children.ask(__name__, [rest[:GAMES_A_CHILD], PATIENCE_SECONDS]):
                 measured.append(accuracy)
         except CalledProcessError as error:
             if error.returncode != -signal.SIGALRM:

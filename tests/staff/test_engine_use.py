@@ -146,6 +146,16 @@ def test_games_are_measured_a_few_at_a_time_when_no_idle_time_comes(db, monkeypa
     assert [len(wanted) for wanted, patience in questions if not patience] == [5, 3]
 
 
+def test_a_child_is_sent_only_so_many_games(db, monkeypatch):
+    sides = [(record_of(match), 0) for match in play("inaccurate", new_player(), 3)]
+    at_once = accuracy_process.measure(sides)
+    monkeypatch.setattr(accuracy_process, "GAMES_A_CHILD", 2)
+    monkeypatch.setattr(accuracy_process, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(children, "ask", ask := Mock(wraps=children.ask))
+    assert accuracy_process.measure(sides) == at_once
+    assert [len(call.args[1][0]) for call in ask.call_args_list] == [2, 1]
+
+
 def test_a_child_that_cannot_start_holds_up_nothing(flags, monkeypatch, caplog):
     player = new_player()
     play("expert", player, 3)
