@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from queue import SimpleQueue
 from random import Random
-from threading import Event, RLock, Thread
+from threading import Event, Lock, Thread
 
 JITTER = 0.25
 
@@ -21,7 +21,7 @@ class DelayingProxy:
         self._flowing = Event()
         self._flowing.set()
         self._sockets = []
-        self._changing = RLock()  # So that a cut misses no connection that is being made.
+        self._changing = Lock()  # So that a cut misses no connection that is being made.
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
