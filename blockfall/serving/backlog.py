@@ -67,6 +67,7 @@ class Intake:
         self.unread = bytearray()
         self._parse, self._is_closing, self._hang_up = parse, is_closing, hang_up
         self._is_ignored = self.is_favoured = False
+        self._extensions = extensions
         extensions[FAVOUR] = {"ask": lambda: setattr(self, "is_favoured", True)}
 
     def feed(self, data: bytes) -> None:
@@ -93,6 +94,7 @@ class Intake:
         if self.unread and not self._is_closing():
             self._parse(bytes(self.unread[:BYTES_A_TURN]))
         self.unread.clear()
+        self._extensions.pop(FAVOUR, None)  # Or the socket would refer to itself through this.
 
     def _ignore(self) -> None:
         """Its answer to our close is lost with the rest, so give it a moment to read ours."""

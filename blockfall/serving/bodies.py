@@ -54,11 +54,14 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
         if tabs.is_tab(self.path.decode("latin-1")) and self.getHeader(b"Upgrade"):
             tabs.let_in(self._process_unless_gone)
         else:
-            super().process()
+            self._process_unless_gone()
 
     def _process_unless_gone(self) -> None:
-        if self.channel:
+        if channel := self.channel:
             super().process()
+            if self.transport is None:
+                # A socket has taken over, so the channel will never finish this and let go of it.
+                channel.requests.clear()
 
     def _refuse_if_over(self, size: int) -> None:
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE

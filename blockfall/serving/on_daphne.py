@@ -84,6 +84,8 @@ class _Socket(WebSocketProtocol):  # type: ignore[misc]
             self._intake.end()
             self._intake = None
         super().connectionLost(reason)
+        # Its result is this socket, and such a cycle would last until a full collection.
+        self.is_closed.addCallback(lambda _: None)
 
     def onOpen(self) -> None:  # noqa: N802
         super().onOpen()

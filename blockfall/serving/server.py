@@ -21,9 +21,9 @@ SERVERS = ("daphne", "uvicorn")
 # A query lets go of the interpreter several times, and by default may wait 5 ms to get it back.
 # At 1 ms a busy event loop is interrupted so often that it falls behind.
 SWITCH_SECONDS = 0.003
-# Only a full collection frees a closed socket, but it walks every open one while the games wait.
-# Python makes one after this many of the lesser ones, if the old objects have grown by a quarter.
-COLLECT_AFTER = (10_000, 10, 10)
+# Games wait for each collection. So the lesser ones are small, and a full one, which walks every
+# open socket, is rare: after a million new objects, if the old ones have grown by a quarter.
+COLLECT_AFTER = (2000, 10, 40)
 
 
 def require_server(server: str) -> None:

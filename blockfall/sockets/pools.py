@@ -38,7 +38,7 @@ class QueryQueue:
 
     async def run(self, function: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
         def work() -> _T:
-            self._queued_at.pop(work, None)
+            self._queued_at.pop(ticket, None)
             self._waits.observe(time.monotonic() - queued_at)
             use_script_prefix()
             try:
@@ -46,13 +46,14 @@ class QueryQueue:
             finally:
                 _keep_connection()
 
-        queued_at = self._queued_at[work] = time.monotonic()
+        ticket = object()  # Not `work`, which would then refer to itself and outlive the query.
+        queued_at = self._queued_at[ticket] = time.monotonic()
         run = database_sync_to_async(work, thread_sensitive=False, executor=self._threads)
         try:
             async with self._turn(asyncio.get_running_loop()):
                 return await run()
         finally:
-            self._queued_at.pop(work, None)
+            self._queued_at.pop(ticket, None)
 
     def _turn(self, loop: object) -> AbstractAsyncContextManager[None]:
         return nullcontext()
