@@ -20,6 +20,7 @@ from blockfall.live import peers, reading
 from blockfall.live.audience import Socket
 from blockfall.live.door import PATIENCE_SECONDS, RETRY_SECONDS, Door, Job
 from blockfall.live.table import Table
+from blockfall.live.timing import deadlines
 from blockfall.live.timing.clock import Arrival, GameClock
 from blockfall.live.writer import Writer
 from blockfall.matches import finishing, log, pauses, seats, uptime
@@ -41,7 +42,7 @@ class Room:
         self._peers = peers.Peers(self.match_id)
         self._jobs: asyncio.Queue[tuple[Job, Arrival]] = asyncio.Queue()
         self.door = Door(table, self._peers, self._queue)
-        self._held: deque[Job] = deque()  # Moves that wait for the opponent, or for news of them.
+        self._held: deque[Job] = deque()  # Moves that wait for the opponent, news or the start.
         self._most_pieces: list[int] | None = None
 
     @property
@@ -93,7 +94,8 @@ class Room:
         if clock.has_waited_too_long():
             self._queue(self._give_up)
         elif self._held and not clock.is_waiting:
-            self._queue(self._play_held_moves)
+            if not deadlines.start_after(clock.now, clock.duel):
+                self._queue(self._play_held_moves)
         elif clock.due_by() is not None:
             self._queue(self._run_clock_if_due)
 
@@ -135,7 +137,7 @@ class Room:
     def _has_nothing_before(self, stamp: int) -> bool:
         clock = self.table.last_clock
         is_idle = self._jobs.empty() and not (clock.job or self._held or clock.is_waiting)
-        return is_idle and stamp < (clock.due_at or 0)
+        return is_idle and clock.duel.has_started(stamp) and stamp < (clock.due_at or 0)
 
     def _take_pose(self, socket: Socket, seat: int, action: requests.Tell, now: int) -> None:
         try:
@@ -163,9 +165,14 @@ class Room:
                     await asyncio.sleep(RETRY_SECONDS)
 
     async def _take(self, socket: Socket, seat: int, action: requests.Action, stamp: int) -> None:
+        clock, must_wait = self.table.last_clock, False
+        if isinstance(action, requests.Move):
+            # A pause puts off the start, and the player may not have heard of that yet.
+            start = clock.shift and deadlines.start_after(min(stamp, clock.now), clock.duel)
+            stamp = start or stamp
+            must_wait = bool(start or self._held or self._must_hold(seat))
         act = partial(self._act, socket, seat, action, stamp)
-        must_wait = isinstance(action, requests.Move) and (self._held or self._must_hold(seat))
-        if must_wait or self.table.last_clock.is_unsure:
+        if must_wait or clock.is_unsure:
             self._held.append(act)
         else:
             await act()

@@ -10,6 +10,7 @@ from blockfall.live.timing.contact import WAIT_FOR_LOST_MS
 from blockfall.models import Heartbeat, LogEntry, Match, Seat
 from blockfall.rules.pieces import Pose
 from blockfall.rules.player import PREVIEW_TOLD
+from blockfall.rules.timing import COUNTDOWN_MS
 from tests.support import sockets
 from tests.support.deployment import Deployment
 from tests.support.matches import new_match, start, valid_record
@@ -57,6 +58,18 @@ def test_players_and_the_proxy_are_told_of_a_stall_and_of_its_end(webs, clock, s
     assert player.expect("state")["starts_at"] >= starts_at + 3000
     wait_for(lambda: WebClient(webs[0].url).get("/healthz").status == 200)
     wait_for(Match.objects.filter(pk=match.pk, shift_ms__gte=3000).exists)
+
+
+def test_a_move_waits_for_a_start_that_a_stall_has_put_off(webs, clock, sit):
+    player = sit(start(new_match(), ago_ms=-COUNTDOWN_MS), 0, web=0)
+    clock.resume()
+    player.round_trip()
+    with webs[0].stalled():
+        wait_for(lambda: clock.now_ms() >= player.state["starts_at"])
+        player.send("pose", **player.at_pose(Pose(0, 5, 1)))
+        player.send("place", **player.placement())
+    assert player.expect_own_event()["event"]["t"] == 0
+    assert clock.now_ms() >= player.state["starts_at"]
 
 
 @pytest.mark.slow

@@ -69,6 +69,8 @@ class Honest:
         elif message["type"] == "state":
             self._take_state(message)
         elif message["type"] == "error":
+            if message["code"] == "not_started":
+                self.diary.harm.append((self.time.now, "a move after the countdown was refused"))
             if message["about"] == "place" and message["code"] != "repeated":
                 self._move = None
             self._take_state(message["state"])

@@ -16,6 +16,11 @@ def awaited(duel: Duel) -> Sequence[int]:
     return [due.seat] if isinstance(due, Deadline) else SEATS
 
 
+def start_after(moment: int, duel: Duel) -> int | None:
+    """The end of the countdown, if that is running."""
+    return None if duel.has_started(moment) else duel.starts_at
+
+
 def of_garbage(duel: Duel) -> Iterator[tuple[int, int]]:
     """When each waiting batch counts as seen, even if it was not, and its victim's seat."""
     for seat, player in enumerate(duel.game.players):
