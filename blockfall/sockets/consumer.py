@@ -195,17 +195,23 @@ class BaseConsumer(AsyncWebsocketConsumer):
             await self._open()
 
     async def _identify(self) -> None:
-        """A client that leaves meanwhile takes its place in the queue along."""
+        """A client that has left gives up its place in the queue, and takes no seat."""
         identifying = asyncio.create_task(self.handshakes.run(self._handshake.identify))
+
+        async def wait_unless_gone() -> None:
+            await self._inbox.look_ahead(identifying, self._takes_early)
+            if self._is_shut:
+                raise StopConsumer
+
         try:
-            await asyncio.wait([identifying], timeout=SLOW_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(SLOW_SECONDS):
+                    await wait_unless_gone()
             is_kept = self.handshakes is TABS and self._handshake.passes_unidentified()
             if is_kept and not identifying.done():
                 await self._accept_once()  # Turned away, a crowd would only come again.
             async with asyncio.timeout(None if is_kept else HANDSHAKE_SECONDS - SLOW_SECONDS):
-                await self._inbox.look_ahead(identifying, self._takes_early)
-                if self._is_shut:
-                    raise StopConsumer
+                await wait_unless_gone()
                 self.player = await identifying
         finally:
             identifying.cancel()

@@ -1,10 +1,12 @@
 """Faults that the clock once had. Each function puts one back into the real code."""
 
+import asyncio
+
 from blockfall.live import consumer, door, heartbeat, reading
-from blockfall.live.timing import clock, contact
+from blockfall.live.timing import clock, contact, deadlines
 from blockfall.serving import backlog
 from blockfall.sets import progress
-from blockfall.sockets import limits, stopwatch
+from blockfall.sockets import inbox, limits, stopwatch
 from blockfall.sockets.pools import GAMES
 
 
@@ -81,6 +83,7 @@ def step_hidden_from_a_new_room():
 def late_attempt_takes_the_seat():
     """An attempt that a page gave up takes the seat from that page's later one."""
     consumer.ATTEMPT_MARK = "0"
+    dead_attempt_takes_the_seat()  # Here its close always comes at once, and would keep it out.
 
 
 def shared_stall_counts_as_a_crash():
@@ -91,6 +94,21 @@ def shared_stall_counts_as_a_crash():
 def blind_to_a_short_break():
     """Two players are cut off for longer than the grace, but too briefly to seem quiet."""
     clock.BREAK_MS = 10**6
+
+
+def refuses_after_a_paused_countdown():
+    deadlines.start_after = lambda moment, duel: None
+
+
+def dead_attempt_takes_the_seat():
+    """A process that wakes seats an attempt that was given up, which ends the wait for its page."""
+    look_ahead = inbox.Inbox.look_ahead
+
+    async def look_late(self, work, takes):
+        await asyncio.wait([work], timeout=1)
+        await look_ahead(self, work, takes)
+
+    inbox.Inbox.look_ahead = look_late
 
 
 def _spend_own_allowance(budget, *holders):
@@ -107,6 +125,7 @@ BY_NAME = {
         *(blind_to_the_proxy, set_conceded_in_an_outage, unseen_garbage, seat_flood),
         *(wait_renews_its_excuse, ping_flood, step_counts_as_time, late_attempt_takes_the_seat),
         *(shared_stall_counts_as_a_crash, blind_to_a_short_break),
-        step_hidden_from_a_new_room,
+        *(step_hidden_from_a_new_room, refuses_after_a_paused_countdown),
+        dead_attempt_takes_the_seat,
     )
 }

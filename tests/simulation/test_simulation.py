@@ -69,6 +69,12 @@ def test_a_seed_replays_exactly():
         ("shared_stall_counts_as_a_crash --only StallAll --seed 144", "no fault that allows it"),
         ("blind_to_a_short_break --only ShortBreak --seed 25", "was dropped"),
         ("blind_to_a_short_break --only ShortBreak", "garbage rose unseen"),
+        ("refuses_after_a_paused_countdown --seed 4", "after the countdown was refused"),
+        (
+            "dead_attempt_takes_the_seat --seed 502"
+            " --only StallAll StallOne KillAll KillOne StepClock StallStore",
+            "was dropped",
+        ),
     ],
 )
 def test_a_fault_that_is_put_back_is_found(arguments, found):
