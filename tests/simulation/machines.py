@@ -37,7 +37,7 @@ class Process:
         self.world, self.skew, self.round_trip = world, skew, round_trip
         self.loop = Loop(world.time, self.enter, world.broken.append)
         self.loop.run_in_executor = self.run_on_thread
-        self.stopped_until = 0.0
+        self.stopped_since = self.stopped_until = 0.0
         self.at_exit, self.hub, self.exchange, self.feeds = [], None, None, {}
         self._own = [
             (stopwatch, vars(Stopwatch())),
@@ -60,6 +60,8 @@ class Process:
 
     def stop_for(self, seconds):
         """As by SIGSTOP: its threads too."""
+        if self.stopped_until <= self.world.time.now:
+            self.stopped_since = self.world.time.now
         self.loop.spend(seconds)
         self.stopped_until = self.loop.busy_until
 

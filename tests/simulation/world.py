@@ -22,6 +22,7 @@ from tests.simulation.scheduler import Scheduler
 TABLES = 48
 LONGEST_SECONDS = 600
 FAIR = [players.Honest, players.Honest, players.Thoughtful, players.Slow]
+HEALTH_CHECK_SECONDS = 1 + 5  # The Caddyfile's interval and timeout.
 # How often each is the second player at a table.
 OPPONENTS = {
     **{players.Honest: 20, players.Thoughtful: 20, players.Slow: 25},
@@ -109,9 +110,14 @@ class World:
         return self.rng.randbytes(size).hex()
 
     def route(self, number):
-        """The proxy's choice. It knows a process that is dead, but not one that is stalled."""
+        """The proxy's choice. It knows a process that is dead, but not one that is stalled.
+
+        Only for players who were cut off does the promise need the Caddyfile's health checks.
+        """
         if not (alive := list(filter(None, self.webs))):
             return None
+        if any(fault.kind.cuts_players_off for fault in self.faults):
+            alive = [web for web in alive if not self._fails_health_checks(web)] or alive
         return alive[number % len(alive)] if self._hashes_paths else self.rng.choice(alive)
 
     def restart(self, number, seconds):
@@ -122,6 +128,9 @@ class World:
             self.webs[number] = None
             web.kill(gracefully=self.rng.random() < 0.3)
             self.time.after(seconds, start)
+
+    def _fails_health_checks(self, web):
+        return web.stopped_since + HEALTH_CHECK_SECONDS < self.time.now < web.stopped_until
 
     def _new_web(self, number):
         return machines.Web(self, self._skews[number], self.rng.choice([0.0005, 0.002]))
