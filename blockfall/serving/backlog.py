@@ -90,8 +90,11 @@ class Intake:
             self._parse(data)
 
     def end(self) -> None:
-        """The connection has gone. What a player sent just before still counts."""
-        if self.unread and not self._is_closing():
+        """The connection has gone. What a player sent just before still counts.
+
+        A crowd's does not, or it could have all its input parsed at once by hanging up.
+        """
+        if self.is_favoured and self.unread and not self._is_closing():
             self._parse(bytes(self.unread[:BYTES_A_TURN]))
         self.unread.clear()
         self._extensions.pop(FAVOUR, None)  # Or the socket would refer to itself through this.

@@ -106,6 +106,22 @@ def test_a_players_input_is_parsed_a_slice_a_turn_however_short_a_crowds_is():
     asyncio.run(play())
 
 
+def test_only_a_players_waiting_input_is_parsed_when_the_connection_goes():
+    parsed, scope = [], {"extensions": {}}
+
+    async def play():
+        visitor = backlog.Intake(parsed.append, bool, list, {})
+        player = backlog.Intake(parsed.append, bool, list, scope["extensions"])
+        load.favour(scope)
+        for intake, data in (visitor, b"f" * 4000), (player, b"m" * 1000):
+            intake.feed(data)
+            intake.end()
+        await settle()
+
+    asyncio.run(play())
+    assert parsed == [b"m" * 1000]
+
+
 def test_a_long_message_arrives_whole_and_in_order():
     parsed, data = [], bytes(range(256)) * 100
 
