@@ -68,7 +68,9 @@ def test_a_move_waits_for_a_start_that_a_stall_has_put_off(webs, clock, sit):
         wait_for(lambda: clock.now_ms() >= player.state["starts_at"])
         player.send("pose", **player.at_pose(Pose(0, 5, 1)))
         player.send("place", **player.placement())
-    assert player.expect_own_event()["event"]["t"] == 0
+    # A player who has pinged and then stays silent for a countdown counts as cut off.
+    wait_for(lambda: player.round_trip() and player.me["pieces"])
+    assert [news["event"]["t"] for news in player.heard if news["type"] == "event"] == [0]
     assert clock.now_ms() >= player.state["starts_at"]
 
 
