@@ -6,6 +6,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from heapq import nlargest
+from itertools import count
 from random import Random
 
 from django.db import Error, connection, transaction
@@ -92,12 +93,14 @@ class Seat:
         self.served_at = time.monotonic()
 
     def play(self):
-        webs = self.table.webs
+        webs, attempts = self.table.webs, count(1)
         while not self.table.is_given_up:
             server, cookie = webs[self.web % len(webs)], self.table.cookies[self.seat]
+            # As a page does. Otherwise, until its first ping, it is a bot that may stay silent.
+            query = f"?page={self.seat:08x}&attempt={next(attempts)}"
             with (
                 suppress(OSError, WebSocketException),
-                GameSocket(server, self.match_id, cookie=cookie) as socket,
+                GameSocket(server, self.match_id, cookie=cookie, query=query) as socket,
             ):
                 socket.expect("state")
                 self.table.connections[self.seat] += 1

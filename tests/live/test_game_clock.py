@@ -4,7 +4,7 @@ import pytest
 
 from blockfall.live.timing.clock import GameClock, Parting
 from blockfall.live.timing.facts import SeatRow, Stored, Time
-from blockfall.live.timing.outages import is_inside
+from blockfall.live.timing.outages import is_inside, wait_for_players
 from blockfall.rules.duel import Duel, Outage
 from tests.live.clock_room import DEADLINE, NEVER_CAME, START, Room
 from tests.support import staged
@@ -189,6 +189,17 @@ def test_two_pages_that_are_cut_off_before_their_first_pings_are_waited_for():
         room.clock.seat_taken(seat, NEVER_CAME, pings=True)
     room.run(20_000)
     assert (room.t, room.clock.is_waiting) == (0, True)
+
+
+@pytest.mark.parametrize("is_page", [True, False])
+def test_a_socket_that_times_out_before_a_word_is_waited_for_if_it_would_have_pinged(is_page):
+    room = Room(here=[1], rows=[NEVER_CAME] * 2)
+    room.clock.seat_taken(0, NEVER_CAME, pings=is_page)
+    room.here.append(0)
+    room.run(21_000, speaking=[])
+    for seat in (0, 1):
+        room.close(seat)
+    assert (wait_for_players(room.rows, room.time.now) is not None) == is_page
 
 
 @pytest.mark.parametrize(
