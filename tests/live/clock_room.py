@@ -52,6 +52,6 @@ class Room:
         self.rows[seat] = SeatRow("", heard_at, self.clock.quiet_since(seat))
         return parting
 
-    def come_back(self, seat):
-        self.clock.seat_taken(seat, self.rows[seat])
+    def come_back(self, seat, *, pings=False):
+        self.clock.seat_taken(seat, self.rows[seat], pings=pings)
         self.here.append(seat)

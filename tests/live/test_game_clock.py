@@ -194,8 +194,7 @@ def test_two_pages_that_are_cut_off_before_their_first_pings_are_waited_for():
 @pytest.mark.parametrize("is_page", [True, False])
 def test_a_socket_that_times_out_before_a_word_is_waited_for_if_it_would_have_pinged(is_page):
     room = Room(here=[1], rows=[NEVER_CAME] * 2)
-    room.clock.seat_taken(0, NEVER_CAME, pings=is_page)
-    room.here.append(0)
+    room.come_back(0, pings=is_page)
     room.run(21_000, speaking=[])
     for seat in (0, 1):
         room.close(seat)
