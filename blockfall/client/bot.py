@@ -2,18 +2,12 @@
 
 import asyncio
 import logging
-from contextlib import suppress
-from itertools import count
-
-from websockets.exceptions import ConnectionClosed
 
 from blockfall.client import seat
 from blockfall.client.site import Link, Message, RefusedError, Site
 from blockfall.engine.bots.strengths import Strength
 
 logger = logging.getLogger(__name__)
-
-PING_SECONDS = 2  # The lobby takes a silent socket to be away.
 
 
 class Bot:
@@ -34,19 +28,15 @@ class Bot:
             raise refusals.exceptions[0] from None
 
     async def _converse(self, link: Link) -> None:
-        pinging = asyncio.create_task(_keep_pinging(link))
         accepted: set[int] = set()
-        try:
-            while True:
-                message = await link.receive()
-                if message["type"] == "hello":
-                    logger.info("%s is waiting for challenges", message["name"])
-                elif message["type"] == "error":
-                    logger.warning("The lobby said: %s", message["detail"])
-                elif message["type"] == "state":
-                    await self._take_state(link, message, accepted)
-        finally:
-            pinging.cancel()
+        while True:
+            message = await link.receive()
+            if message["type"] == "hello":
+                logger.info("%s is waiting for challenges", message["name"])
+            elif message["type"] == "error":
+                logger.warning("The lobby said: %s", message["detail"])
+            elif message["type"] == "state":
+                await self._take_state(link, message, accepted)
 
     async def _take_state(self, link: Link, state: Message, accepted: set[int]) -> None:
         if state["match"] not in (None, self._latest_match):
@@ -67,10 +57,3 @@ class Bot:
             return
         result = {state["you"]: "won", None: "no winner"}.get(state["end"]["winner"], "lost")
         logger.info("Match %d: %s (%s)", match_id, result, state["end"]["reason"])
-
-
-async def _keep_pinging(link: Link) -> None:
-    with suppress(ConnectionClosed):
-        for number in count():
-            await asyncio.sleep(PING_SECONDS)
-            await link.send("ping", id=number)

@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 SOONEST_SECONDS = 0.05
+AFTER_ATTACK_SECONDS = 0.6  # Silence from both players after an attack looks like a break.
 
 
 class _Errand(NamedTuple):
@@ -56,6 +57,8 @@ class _Player:
                 )
                 continue
             if message["type"] == "event":
+                if message["batch"]:
+                    link.ping_after([AFTER_ATTACK_SECONDS])
                 self._take_event(message)
             elif message["type"] == "error":
                 self._take_error(message)

@@ -3,10 +3,13 @@
 import asyncio
 import json
 import logging
+import secrets
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import closing, suppress
 from http import HTTPStatus
+from itertools import chain, count, repeat
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -23,6 +26,7 @@ RETRY_SECONDS = (0, 0.25, 0.5, 1)  # The last one repeats: a piece's deadline do
 OVER_LIMIT_SECONDS = 3
 STEADY_SECONDS = 2  # A socket that lasted this long starts the pauses afresh.
 SILENCE_SECONDS = 5
+PING_SECONDS = 2  # By these the site tells a client that thinks from one that is cut off.
 
 _SCHEMES = {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"}
 # Not 1000: daphne and proxies close in good order too. The last `state` is what ends a game.
@@ -42,10 +46,21 @@ def socket_root(url: str) -> str:
 
 
 class Link:
-    """One open socket. Both methods raise `ConnectionClosed`."""
+    """An open socket that pings until `close`. `send` and `receive` raise `ConnectionClosed`."""
 
     def __init__(self, connection: ClientConnection) -> None:
         self._connection = connection
+        self._pinging: set[asyncio.Task[None]] = set()
+        self.ping_after(chain([0], repeat(PING_SECONDS)))
+
+    def ping_after(self, pauses: Iterable[float]) -> None:
+        task = asyncio.create_task(self._ping_after(pauses))
+        self._pinging.add(task)
+        task.add_done_callback(self._pinging.discard)
+
+    def close(self) -> None:
+        for task in self._pinging:
+            task.cancel()
 
     async def send(self, kind: str, **keys: object) -> None:
         await self._connection.send(json.dumps({"type": kind, **keys}))
@@ -56,6 +71,12 @@ class Link:
         if message["type"] == "limit":
             logger.warning("Went past the site's limit %s", message["limit"])
         return message
+
+    async def _ping_after(self, pauses: Iterable[float]) -> None:
+        with suppress(ConnectionClosed):
+            for seconds in pauses:
+                await asyncio.sleep(seconds)
+                await self.send("ping", id=0)
 
 
 class Site:
@@ -77,12 +98,15 @@ class Site:
         Gives the code of a close that is for good, or None if `converse` returned.
         """
         failures, loop = 0, asyncio.get_running_loop()
+        page, attempts = secrets.token_hex(4), count(1)
         while True:
             root, began, code = self._roots[0], loop.time(), None
+            url = f"{root}{route}?page={page}&attempt={next(attempts)}"
             try:
-                async with self._open(root + route, token) as connection:
+                async with self._open(url, token) as connection:
                     self.is_reachable, self._has_complained = True, False
-                    await converse(Link(connection))
+                    with closing(Link(connection)) as link:
+                        await converse(link)
                     return None
             except ConnectionClosed as closed:
                 code = closed.rcvd and closed.rcvd.code

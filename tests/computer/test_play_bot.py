@@ -123,14 +123,28 @@ def test_the_guides_commands_start_the_example_bot(site, bot, elsewhere):
         socket.expect_end()
 
 
-def test_the_manuals_client_plays_a_game(site, bot, elsewhere):
+def start_the_manuals_client(site, bot, machine):
     [source] = manual.blocks("python", "Write your own", "bots.md")
-    (elsewhere.folder / "bot.py").write_text(source)
-    program = follow_the_guide("Write your own", site, bot, elsewhere)
+    (machine.folder / "bot.py").write_text(source)
+    return follow_the_guide("Write your own", site, bot, machine)
+
+
+def test_the_manuals_client_plays_a_game(site, bot, elsewhere):
+    program = start_the_manuals_client(site, bot, elsewhere)
     user = new_player().user
     with game_after(site, user, "challenge", name=bot.player.name, rated=False) as socket:
         assert socket.expect_end()["winner"] == socket.state["you"]
     assert (program.popen.wait(TIMEOUT), program.log) == (0, "top_out\n")
+
+
+def test_the_game_waits_for_the_manuals_client_and_a_member_who_fall_silent(site, bot, elsewhere):
+    program = start_the_manuals_client(site, bot, elsewhere)
+    user = new_player().user
+    with game_after(site, user, "challenge", name=bot.player.name, rated=False) as socket:
+        with program.stalled():
+            socket.round_trip()
+            socket.expect("stall")
+        socket.expect_end()
 
 
 def test_a_bot_gets_no_rated_game(site, bot):

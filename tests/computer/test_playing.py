@@ -101,6 +101,15 @@ def test_it_takes_its_seat_again_after_either_side_restarts(web, process, match,
         assert its_placement(socket) >= 3
 
 
+def test_the_game_waits_when_it_and_the_member_fall_silent_together(web, process, match):
+    with sit(web, match, 0) as socket:
+        begin(socket)
+        its_placement(socket)
+        with process.stalled():
+            socket.round_trip()
+            socket.expect("stall")
+
+
 def test_of_two_processes_one_plays_and_the_other_stands_by(deployment, web, match, clock):
     with sit(web, match, 0) as socket:
         begin(socket)
