@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 Side = tuple[int, int]  # A match's id, and a seat in it.
 Times = dict[Side, list[int]]
+Rhythms = dict[Side, Rhythm | None]
 
 
 def placement_times(match_ids: Collection[int]) -> Times:
@@ -28,10 +29,9 @@ def placement_times(match_ids: Collection[int]) -> Times:
 
 
 def engine_runs(
-    games: Sequence[Match], times: Times
+    games: Sequence[Match], rhythms: Rhythms
 ) -> Iterator[tuple[Match, int, list[dict[str, Any]]]]:
     """Each game that ends a run beyond people's play, with the player's id and the evidence."""
-    rhythms = {side: engine_use.rhythm_of(each) for side, each in times.items()}
     runs = [
         (match, seat.player_id, run)
         for match in games
@@ -56,7 +56,7 @@ def engine_runs(
             yield match, player_id, evidence
 
 
-def _steady_run(seat: Seat, rhythms: dict[Side, Rhythm | None]) -> dict[Side, Rhythm]:
+def _steady_run(seat: Seat, rhythms: Rhythms) -> dict[Side, Rhythm]:
     """It adds the earlier games that it reads to `rhythms`."""
     newest = rhythms.get((seat.match_id, seat.number))
     if not (newest and newest.is_steady):

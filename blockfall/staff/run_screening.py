@@ -12,7 +12,7 @@ from blockfall.models import Report, Run
 from blockfall.models.run import RunKind
 from blockfall.scoring import fair_play
 from blockfall.staff import accuracy_process
-from blockfall.staff.screening import BATCH, MOST_EVIDENCE
+from blockfall.staff.screening import BATCH, MOST_EVIDENCE, MOST_STEADY
 
 logger = logging.getLogger(__name__)
 
@@ -29,10 +29,13 @@ def screen() -> None:
     if not batch:
         return
     competing = [run for run in batch if run.kind != RunKind.RACE and not run.is_struck]
-    findings = [finding for run in competing if (finding := _pace(run))]
+    steady = [run for run in competing if (rhythm := _rhythm(run)) and rhythm.is_steady]
+    if len(steady) > MOST_STEADY:
+        batch = batch[: batch.index(steady[MOST_STEADY])]
+    findings = [finding for run in competing if run in batch and (finding := _pace(run))]
     # A player's latest steady run looks back over their others.
-    steady = {run.player_id: run for run in competing if (r := _rhythm(run)) and r.is_steady}
-    findings += [finding for run in steady.values() if (finding := _engine_use(run))]
+    latest = {run.player_id: run for run in steady[:MOST_STEADY]}
+    findings += [finding for run in latest.values() if (finding := _engine_use(run))]
     with transaction.atomic():
         waiting = Run.objects.filter(pk__in=[run.pk for run in batch], is_screened=False)
         mine = set(waiting.select_for_update().order_by("pk").values_list("pk", flat=True))

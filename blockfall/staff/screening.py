@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from blockfall import clock
+from blockfall.engine.analysis.engine_use import rhythm_of
 from blockfall.ladder.ratings import result_of
 from blockfall.models import Match, Report, Screening, Seat
 from blockfall.models.match import MatchQuerySet
@@ -20,6 +21,9 @@ from blockfall.staff.engines import Times, engine_runs, placement_times
 from blockfall.staff.farms import farm_of, withdraw_cleared
 
 BATCH = 200
+# A batch ends early at this many steady players' games. Measuring one can take seconds, and
+# deliveries, which expire, wait for the same worker.
+MOST_STEADY = 5
 # A younger match may have an elder whose transaction has not committed yet.
 SETTLED_AFTER = timedelta(seconds=5)
 RUN_WITHIN = timedelta(days=7)
@@ -48,8 +52,16 @@ def screen() -> None:
     counting = batch.exclude(pk__in=unfinished).counting_for_ratings()
     games = list(counting.prefetch_related("seats__player"))
     times = placement_times([match.pk for match in games])
+    rhythms = {side: rhythm_of(each) for side, each in times.items()}
+    steady = sorted(pk for (pk, _), rhythm in rhythms.items() if rhythm and rhythm.is_steady)
+    if len(steady) > MOST_STEADY:
+        put_off = steady[MOST_STEADY]
+        games = [match for match in games if match.pk < put_off]
+        reached = max(place.reached, put_off - 1)
+        unfinished = [pk for pk in unfinished if pk < put_off]
+        unfinished += [pk for pk in place.unfinished if pk >= put_off]
     findings = [*_paces(games, times), *filter(None, map(_run, games)), *_farms(games)]
-    findings += [Finding(Report.Kind.ENGINE, *run) for run in engine_runs(games, times)]
+    findings += [Finding(Report.Kind.ENGINE, *run) for run in engine_runs(games, rhythms)]
     with transaction.atomic():
         now_at = Screening.objects.select_for_update().get(pk=ONLY_ROW)
         if (now_at.reached, now_at.unfinished) == (place.reached, place.unfinished):

@@ -95,3 +95,11 @@ def test_steady_runs_with_the_engines_moves_are_flagged_and_uneven_ones_are_not(
     assert (flag.kind, flag.suspect, len(flag.evidence)) == ("run_engine", ada.player, 3)
     assert "Unevenness" in staff.get(f"/admin/blockfall/report/{flag.pk}/change/").text
     assert "Accuracy" in staff.get("/admin/blockfall/report/").text
+
+
+def test_many_steady_runs_are_screened_in_short_turns_and_none_is_missed(ada, frozen):
+    """Deliveries wait for the same worker, and expire."""
+    runs = [ada.run(1000).pk for _ in range(7)]
+    for screened in (runs[:5], runs):
+        tasks.screen()
+        assert [each["run"] for each in Report.objects.get(kind="run_pace").evidence] == screened

@@ -11,7 +11,8 @@ import pytest
 from blockfall.engine.analysis.engine_use import rhythm_of, steady_run
 from blockfall.engine.bots.strengths import STRENGTHS
 from blockfall.matches.records import record_of
-from blockfall.models import AuditEntry, Report
+from blockfall.models import AuditEntry, Report, Screening
+from blockfall.models.upkeep import ONLY_ROW
 from blockfall.serving import children
 from blockfall.staff import accuracy_process, reports, screening
 from tests.players.people import text_of
@@ -97,6 +98,17 @@ def test_the_computer_on_a_members_account_is_flagged_with_evidence(name, flags,
     assert "pieces a second, over 3 games" in admin_client.get("/admin/blockfall/report/").text
     page = text_of(admin_client.get(f"/admin/blockfall/report/{flag.pk}/change/"))
     assert page.count("36 {pace:.1f} {unevenness:.2f} {accuracy}".format(**flag.evidence[0])) == 3
+
+
+@pytest.mark.parametrize("were_live", [False, True])
+def test_a_crowd_of_programs_is_screened_in_short_turns_and_none_is_missed(flags, were_live):
+    """Deliveries wait for the same worker, and expire."""
+    players = [new_player() for _ in range(3)]
+    games = [match.pk for player in players for match in play("expert", player, 4)]
+    if were_live:
+        Screening.objects.create(pk=ONLY_ROW, reached=games[-2], unfinished=games[:-1])
+    assert [[len(flag.evidence) for flag in flags()] for _ in range(3)] == [[4], [4, 4], [4, 4, 4]]
+    assert Screening.objects.values_list("reached", "unfinished").get() == (games[-1], [])
 
 
 def test_more_games_join_the_case_and_a_closed_one_does_not_count_again(flags):
