@@ -7,20 +7,20 @@ will, so a move that waited behind them would let that player stop the clock.
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from django.db import InterfaceError, OperationalError
 
 from blockfall import clock
-from blockfall.live import heartbeat, reading
+from blockfall.live import reading
 from blockfall.live.audience import Socket
 from blockfall.live.peers import Peers
 from blockfall.live.table import Table
 from blockfall.live.timing import outages
-from blockfall.live.timing.clock import GameClock, Parting
-from blockfall.live.timing.facts import SeatRow, Stored, Time
-from blockfall.matches import pauses, seats, uptime
+from blockfall.live.timing.facts import Stored
+from blockfall.matches import log, pauses, seats, sweeping, uptime
 from blockfall.protocol.closing import CloseCode
 from blockfall.rules.duel import Outage
 from blockfall.sockets import limits
@@ -35,6 +35,8 @@ RETRY_SECONDS = 0.25
 PATIENCE_SECONDS = 30
 # Sockets that may wait for one seat.
 MOST_ARRIVING = 3
+# After an outage, for a process that stood still through it to store the pauses of its games.
+WAKING_MS = 2000
 
 
 class _TooSoonError(Exception):
@@ -42,12 +44,21 @@ class _TooSoonError(Exception):
 
 
 # After these a query is tried again.
-_PASSING = (OperationalError, InterfaceError, _TooSoonError)
+_PASSING = (OperationalError, InterfaceError, _TooSoonError, log.ConflictError)
+
+
+@dataclass
+class _Arrival:
+    only_from: str  # For `seats.take`.
+    jobs: list[Job] = field(default_factory=list)  # What the socket has asked for meanwhile.
+    waited_ms: float = 0
+    is_given_up: bool = False
 
 
 class _Taken(NamedTuple):
+    read_at: int
     before: Stored
-    outages: list[Outage]  # Read only if the game was waiting for a player, or is overdue.
+    outages: list[Outage]  # Read only for a room's first player.
     news: reading.News
 
 
@@ -57,7 +68,7 @@ class Door:
         # From the admission of a player until the last has gone, this room runs the game's clock.
         self.has_players = False
         self._table, self._peers, self._queue = table, peers, queue
-        self._arriving: dict[Socket, list[Job]] = {}  # With what each has asked for meanwhile.
+        self._arriving: dict[Socket, _Arrival] = {}
         self._turn = asyncio.Lock()
         self._will_look = False
         self._errands: dict[asyncio.Task[None], None] = {}
@@ -73,16 +84,18 @@ class Door:
         elif not self._may_come(seat):
             socket.shut(CloseCode.CONNECT_AGAIN)
         else:
-            self._arriving[socket] = []
-            self._ask(partial(self._take_seat, socket, seat), partial(self._admit, socket, seat))
+            self._arriving[socket] = _Arrival(socket.resumes)
+            self._ask_for_seat(socket, seat)
 
     def go(self, socket: Socket, *, on_purpose: bool) -> None:
+        if socket in self._arriving:
+            self._arriving[socket].is_given_up = not on_purpose
         self.once_in(socket, partial(self._release, socket, on_purpose))
 
     def once_in(self, socket: Socket, job: Job) -> None:
         """Queue a job, behind the socket's admission."""
         if socket in self._arriving:
-            self._arriving[socket].append(job)
+            self._arriving[socket].jobs.append(job)
         else:
             self._queue(job)
 
@@ -138,38 +151,49 @@ class Door:
         self._errands[errand] = None
         errand.add_done_callback(self._errands.pop)
 
-    def _take_seat(self, socket: Socket, seat: int) -> _Taken:
-        match_id, duel = self._table.match_id, self._table.duel
-        before = reading.poll_matches([match_id])[match_id].stored
-        down, now = [], clock.now_ms()
-        is_overdue = duel.due_at is not None and duel.due_at + before.shift <= now
-        if not self.has_players and (is_overdue or outages.wait_for_players(before.seats, now)):
-            if heartbeat.has_just_resumed():
-                raise _TooSoonError
-            down = uptime.seen_from_web(duel.made_at)
-            if outages.seem_lost_by_a_jump(before.seats, clock.now_ms(), down):
-                raise _TooSoonError
-            # Once the seat is taken nothing shows that the game was waiting, so store that first.
-            shift = GameClock(duel, before, Time(clock.now_ms()), down).shift
-            if shift != before.shift:
-                pauses.store(match_id, before.shift, shift)
-        seats.take(match_id, seat, socket.token, socket.resumes)
-        return _Taken(before, down, reading.read_news(match_id, duel.seq))
+    def _ask_for_seat(self, socket: Socket, seat: int) -> None:
+        self._ask(partial(self._take_seat, socket, seat), partial(self._admit, socket, seat))
 
-    def _admit(self, socket: Socket, seat: int, taken: _Taken) -> None:
+    def _take_seat(self, socket: Socket, seat: int) -> _Taken | None:
+        match_id, duel, arrival = self._table.match_id, self._table.duel, self._arriving[socket]
+        read_at, down = clock.now_ms(), []
+        before = reading.poll_matches([match_id])[match_id].stored
+        if not self.has_players and not duel.outcome:
+            down = uptime.seen_from_web(duel.made_at + min(before.shift, 0))
+            if _may_wake(before, down) and arrival.waited_ms < WAKING_MS:
+                arrival.waited_ms += RETRY_SECONDS * 1000
+                raise _TooSoonError
+            before = sweeping.hand_to_room(match_id, before, down)
+        if arrival.is_given_up:
+            return None  # An attempt that its page gave up must not end the wait for that page.
+        seats.take(match_id, seat, socket.token, arrival.only_from, read_at)
+        return _Taken(read_at, before, down, reading.read_news(match_id, duel.seq))
+
+    def _admit(self, socket: Socket, seat: int, taken: _Taken | None) -> None:
+        if taken is None:
+            del self._arriving[socket]
+            self._forget(socket)
+        elif not self.has_players and uptime.may_have_been_down(taken.read_at):
+            # The room knows nothing of outages, so it must not start from before one.
+            self._arriving[socket].only_from = socket.token
+            self._ask_for_seat(socket, seat)
+        else:
+            self._seat(socket, seat, taken)
+            for job in self._arriving.pop(socket).jobs:
+                self._queue(job)
+
+    def _seat(self, socket: Socket, seat: int, taken: _Taken) -> None:
         table = self._table
         self.take_news(taken.news)
         self._peers.say_hello()
-        if table.audience.holders[seat] in (socket.token, ""):
-            if not self.has_players:
-                self.has_players = True
-                table.clock().restore(taken.before, taken.outages)
-            table.clock().seat_taken(seat, taken.before.seats[seat], pings=socket.pings)
-            table.admit(socket)
-        else:
+        if table.audience.holders[seat] not in (socket.token, ""):
             socket.shut(CloseCode.TAKEN_OVER)  # By a newer page.
-        for job in self._arriving.pop(socket):
-            self._queue(job)
+            return
+        if not self.has_players:
+            self.has_players = True
+            table.clock().restore(taken.before, taken.outages)
+        table.clock().seat_taken(seat, taken.before.seats[seat], pings=socket.pings)
+        table.admit(socket)
 
     def _release(self, socket: Socket, on_purpose: bool) -> None:
         table, seat = self._table, socket.seat
@@ -179,15 +203,13 @@ class Door:
         if seat is None or not is_in:
             self._forget(socket)
             return
-        game_clock = table.clock()
-        parting = game_clock.seat_given_up(seat, on_purpose=on_purpose)
-        row = SeatRow("", game_clock.contacts[seat].heard_at, game_clock.quiet_since(seat))
+        row = table.clock().seat_given_up(seat, on_purpose=on_purpose)
         shift, pose = table.unsaved_shift(), table.poses[seat]
 
         def let_go() -> None:
             if shift:
                 pauses.store(table.match_id, *shift)
-            if parting is Parting.LOST:
+            if row is None:
                 seats.lose(table.match_id, socket.token, pose)
             else:
                 seats.leave(table.match_id, socket.token, row, pose)
@@ -201,6 +223,13 @@ class Door:
     def _forget(self, socket: Socket) -> None:
         del self.sockets[socket]
         self.has_players &= any(other.seat is not None for other in self.sockets)
+
+
+def _may_wake(stored: Stored, down: list[Outage]) -> bool:
+    """Whether a player who seems lost may have a process that only shared the last outage."""
+    now = clock.now_ms()
+    is_just_over = any(now - outage.ended_at < WAKING_MS for outage in down)
+    return is_just_over and any(outages.is_lost(row, now) for row in stored.seats)
 
 
 def _fail(error: Exception) -> None:

@@ -20,8 +20,6 @@ logger = logging.getLogger(__name__)
 BEATS_AHEAD = 3
 # Anybody can ask for a health check, and a commit holds up the moves.
 PROBE_SECONDS = 1
-# For a process that stood still with this one to store the pauses of its games.
-RESUMING_SECONDS = 2
 
 
 @dataclass
@@ -30,7 +28,6 @@ class Moments:
 
     could_store: float = inf  # A process that has not tried yet is not stuck.
     had_room: float = -inf
-    resumed: float = -inf
 
 
 last = Moments()
@@ -70,11 +67,6 @@ def is_stuck() -> bool:
     return time.monotonic() - last.could_store > uptime.LONGEST_SILENCE.total_seconds()
 
 
-def has_just_resumed() -> bool:
-    """After a stall of its own or of the database, which other processes may have shared."""
-    return is_stuck() or time.monotonic() - last.resumed < RESUMING_SECONDS
-
-
 def beat(ahead: int) -> int:
     """Takes and gives how many beats in a row have found the last one ahead of the clock."""
     log.check_is_writable()
@@ -84,8 +76,6 @@ def beat(ahead: int) -> int:
     # A site too slow to hear its players counts as down.
     if not load.is_deaf():
         uptime.beat()
-    if is_stuck():
-        last.resumed = time.monotonic()
     last.could_store = time.monotonic()
     return ahead
 

@@ -23,7 +23,7 @@ from blockfall.live.table import Table
 from blockfall.live.timing import deadlines
 from blockfall.live.timing.clock import Arrival, GameClock
 from blockfall.live.writer import Writer
-from blockfall.matches import finishing, log, pauses, seats, uptime
+from blockfall.matches import finishing, log, pauses, seats
 from blockfall.models.log_entry import from_row
 from blockfall.protocol import judging, replies, requests
 from blockfall.rules.duel import Step
@@ -219,20 +219,12 @@ class Room:
     async def _run_clock(self, stamp: int) -> None:
         """Step by step, since the next deadline may be another process's to judge."""
         clock = self.table.last_clock
-
-        def is_due() -> bool:
-            return clock.due_at is not None and clock.due_at <= clock.time_to_judge(stamp)
-
-        while is_due():
-            down = []
-            if clock.may_have_missed_outage():
-                down = await GAMES.run(uptime.seen_from_web, self.table.duel.made_at)
-            outages, duel = self.table.clock().excuse(down), self.table.duel
-            if is_due() and duel.due_at is not None:
-                steps = duel.advance(duel.due_at, self.table.poses, outages)
-                await self._commit(steps)
-                if isinstance(steps[0].entry, Drop):
-                    metrics.DROP_DELAY.observe((clock.now - duel.due_at) / 1000)
+        while clock.due_at is not None and clock.due_at <= clock.time_to_judge(stamp):
+            due_at = clock.due_at
+            steps = self.table.duel.advance(due_at, self.table.poses)
+            await self._commit(steps)
+            if isinstance(steps[0].entry, Drop):
+                metrics.DROP_DELAY.observe((clock.now - due_at) / 1000)
 
     async def _give_up(self) -> None:
         """A player whom the site could not hear has not come back."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from blockfall import bus, clock
+from blockfall import clock
 from blockfall.matches import log, seats, sweeping, uptime
 from blockfall.models import Match, Player, Seat
 from blockfall.models.match import Cause
-from blockfall.rules.duel import Duel, Outage
+from blockfall.rules.duel import Duel
 from blockfall.rules.errors import Fault, IllegalError
 from blockfall.rules.events import Entry
 
@@ -51,21 +51,17 @@ def resign_current_match(player: Player) -> bool:
 def _intervene(match: Match, entry_for: Callable[[Duel, int], Entry], cause: str) -> bool:
     while True:
         match.refresh_from_db(fields=["shift_ms"])
-        now = clock.now_ms()
-        duel, rows = sweeping.with_time_given_back(match, now), list(match.seats.all())
-        now = uptime.next_stop(duel.due_at, now)
-        outages = uptime.seen_from_outside(duel.made_at).outages
-        if wait := seats.wait_for_players(rows):
-            outages.append(Outage(wait.began_at, now))
-        steps = duel.advance(now, seats.saved_poses(rows), outages)
-        duel = steps[-1].duel if steps else duel
+        duel, now = log.load_duel(match), clock.now_ms()
+        down = uptime.seen_from_outside(clock.to_ms(match.created_at)).outages
+        if duel.due_at is not None and seats.are_awaited(match.seats.all()):
+            now, down = min(now, duel.due_at - 1), []  # No deadline counts while the game waits.
+        duel, steps = sweeping.overdue(match, duel, now, down)
         try:
             step = duel.step(entry_for(duel, now))
         except IllegalError:
             return False
         try:
-            log.append(match.pk, [*steps, step, *step.duel.advance(now)], cause)
+            sweeping.store(match, duel, [*steps, step, *step.duel.advance(now)], cause)
         except log.ConflictError:
             continue
-        bus.publish_on_commit(bus.match_topic(match.pk), {"kind": "changed"})
         return True

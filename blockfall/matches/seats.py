@@ -13,7 +13,7 @@ from blockfall import clock
 from blockfall.live.timing import outages
 from blockfall.live.timing.facts import SeatRow
 from blockfall.models import Match, Seat
-from blockfall.rules.duel import LastPose, Outage
+from blockfall.rules.duel import LastPose
 from blockfall.rules.pieces import Pose
 
 LEASE = timedelta(seconds=10)
@@ -23,9 +23,13 @@ _SHIFT = "(SELECT shift_ms FROM blockfall_match WHERE id = match_id)"
 
 
 @transaction.atomic
-def take(match_id: int, number: int, socket: str, only_from: str = "") -> None:
-    """With `only_from`, take it from no socket but one whose token begins with that."""
+def take(match_id: int, number: int, socket: str, only_from: str = "", at: int = 0) -> None:
+    """With `only_from`, take it from no socket but one whose token begins with that.
+
+    The socket counts as heard until `at`, which by default is now.
+    """
     now = clock.now()
+    heard_at = clock.from_ms(at) if at else now
     # Moves can bring the clock's next act forward, so the sweep must work it out afresh.
     if Match.objects.unfinished().filter(pk=match_id).update(due_at=now):
         seat = Seat.objects.filter(match_id=match_id, number=number)
@@ -35,7 +39,7 @@ def take(match_id: int, number: int, socket: str, only_from: str = "") -> None:
             # A proxy that was stuck passes on attempts that their page gave up long ago.
             seat = seat.filter(is_free | ~Q(socket__startswith=page, socket__gt=socket))
         taken = {"socket": socket, "leased_until": now + LEASE, "clock_offset": clock.offset_ms()}
-        seat.update(**taken, heard_at=now, heard_shift=RawSQL(_SHIFT, ()), quiet_since=None)
+        seat.update(**taken, heard_at=heard_at, heard_shift=RawSQL(_SHIFT, ()), quiet_since=None)
 
 
 def leave(match_id: int, socket: str, row: SeatRow, last_pose: LastPose | None) -> None:
@@ -105,9 +109,9 @@ def to_rows(seats: Iterable[Seat]) -> list[SeatRow]:
     return [to_row(seat.socket, seat.heard_at, seat.quiet_since) for seat in seats]
 
 
-def wait_for_players(seats: Iterable[Seat]) -> Outage | None:
-    """From when to when the game waits, if the site cannot hear players who have not left."""
-    return outages.wait_for_players(to_rows(seats), clock.now_ms())
+def are_awaited(seats: Iterable[Seat]) -> bool:
+    """Whether the game waits, because the site cannot hear players who have not left."""
+    return outages.wait_left(to_rows(seats), clock.now_ms()) is not None
 
 
 def saved_poses(seats: Iterable[Seat]) -> list[LastPose | None]:

@@ -1,28 +1,26 @@
 """Runs the clock for matches that no player's socket is attending."""
 
 import logging
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from blockfall import bus, clock
+from blockfall.live.timing import outages
+from blockfall.live.timing.clock import GameClock
 from blockfall.live.timing.contact import WAIT_FOR_LOST_MS
-from blockfall.live.timing.outages import (
-    RETURN_MS,
-    owed_for_ready,
-    owed_for_return,
-    past_jumps,
-    set_back_by,
-)
-from blockfall.matches import log, pauses, seats, uptime
+from blockfall.live.timing.facts import Stored, Time
+from blockfall.matches import log, seats, uptime
 from blockfall.models import Heartbeat, Match, Seat
-from blockfall.rules.duel import Duel, Outage
+from blockfall.rules.duel import Duel, Outage, Step
 
 logger = logging.getLogger(__name__)
 
 # A web process may still be committing a move that came in time.
 MARGIN_MS = 2000
-# For a game that waits for its players. Each look replays its log.
+# For a game that waits for its players.
 LOOK_AGAIN_MS = 10_000
 RETRY_BROKEN_AFTER = timedelta(minutes=1)
 
@@ -58,46 +56,74 @@ def advance_deserted(matches: QuerySet[Match], last_run: datetime | None) -> Non
 
 def _may_have_stepped(now: int, last_run: datetime | None) -> bool:
     """The sweep or a web process has just met a long gap, whichever came round first."""
-    gaps = [ended - began for began, ended in uptime.recorded(now - RETURN_MS)]
+    gaps = [ended - began for began, ended in uptime.recorded(now - outages.RETURN_MS)]
     return max([now - clock.to_ms(last_run) if last_run else 0, *gaps]) > WAIT_FOR_LOST_MS
 
 
 def _advance(match: Match, until: int) -> None:
-    # Read first: an outage that is recorded meanwhile must be given back before it is judged by.
-    outages, known_until = uptime.seen_from_outside(clock.to_ms(match.created_at) + match.shift_ms)
-    until = min(until, known_until)
-    duel, rows = with_time_given_back(match, until), list(match.seats.all())
+    down, known_until = uptime.seen_from_outside(_earliest(match))
+    until, rows = min(until, known_until), list(match.seats.all())
     if any(map(seats.holder, rows)):
         return  # A room has renewed its lease since the match was read, and knows its clock better.
-    if wait := seats.wait_for_players(rows):
-        wait = past_jumps(wait, uptime.recorded(wait.began_at))
+    now = clock.now_ms()
+    if (left := outages.wait_left(seats.to_rows(rows), now, down)) is not None:
         # Its web process may be stalled and about to go on, or its players on their way back.
-        if until < wait.ended_at:
-            _postpone(match, min(wait.ended_at, until + LOOK_AGAIN_MS))
+        if until < now + left:
+            _postpone(match, min(now + left, until + LOOK_AGAIN_MS))
             return
-        outages.append(Outage(duel.made_at, until))
-    until = uptime.next_stop(duel.due_at, until)
-    if steps := duel.advance(until, seats.saved_poses(rows), outages):
-        log.append(match.pk, steps)
-        bus.publish_on_commit(bus.match_topic(match.pk), {"kind": "changed"})
-        duel = steps[-1].duel
+        down = [Outage(0, until)]
+    duel, steps = overdue(match, log.load_duel(match), until, down)
+    store(match, duel, steps)
     if duel.due_at is not None:
         _postpone(match, duel.due_at)
 
 
-def with_time_given_back(match: Match, until: int) -> Duel:
-    """Stores the pause that is owed, if a deadline has passed by `until`."""
-    duel = log.load_duel(match)
-    ms = -set_back_by(duel, clock.now_ms())
-    if duel.due_at is not None and duel.due_at <= until:
-        outages = uptime.recorded(clock.to_ms(match.created_at))
-        ms = owed_for_ready(duel, match.shift_ms, outages)
-        ms += owed_for_return(duel.later_by(ms), outages)
-    if not ms:
-        return duel
-    pauses.store(match.pk, match.shift_ms, match.shift_ms + ms)
-    match.refresh_from_db()
-    return log.load_duel(match)
+def hand_to_room(match_id: int, stored: Stored, down: list[Outage]) -> Stored:
+    """Settle what happened while no room ran the game. Gives the clock that a room starts from.
+
+    Once a seat is taken nothing shows that the game was waiting, so this is stored first.
+    """
+    now, rows = clock.now_ms(), stored.seats
+    is_attended = any(row.socket and not outages.is_lost(row, now) for row in rows)
+    is_waiting = outages.wait_left(rows, now) is not None
+    if is_attended or not (is_waiting or down):
+        return stored
+    match = Match.objects.get(pk=match_id)
+    duel, until, lost = log.load_duel(match), now, [bool(row.socket) for row in rows]
+    if is_waiting and not (any(lost) and outages.voids(duel.due_at, down)):
+        game = duel.later_by(-match.shift_ms)
+        duel = game.later_by(GameClock(game, Stored(match.shift_ms, rows), Time(now)).shift)
+        # No deadline counts while it waits. Only a player who is not lost needs time to return.
+        until, down = 0, [] if all(lost) else down
+    return Stored(store(match, *overdue(match, duel, until, down)), rows)
+
+
+def overdue(match: Match, duel: Duel, until: int, down: list[Outage]) -> tuple[Duel, list[Step]]:
+    """The steps that are due by `until`, and the duel after them and any pause. For `store`."""
+    duel = duel.later_by(-outages.set_back_by(duel, clock.now_ms()))
+    poses = seats.saved_poses(match.seats.all())
+    return outages.catch_up(duel, _shift_of(match, duel), until, down, poses)
+
+
+@transaction.atomic
+def store(match: Match, duel: Duel, steps: Sequence[Step], cause: str = "") -> int:
+    """Gives the shift. Raises `ConflictError` if the log or the clock changed since it was read."""
+    if steps:
+        log.append(match.pk, steps, cause)
+        bus.publish_on_commit(bus.match_topic(match.pk), {"kind": "changed"})
+    unchanged = Match.objects.filter(pk=match.pk, shift_ms=match.shift_ms)
+    shift = _shift_of(match, duel)
+    if shift != match.shift_ms and not unchanged.update(shift_ms=shift):
+        raise log.ConflictError
+    return shift
+
+
+def _shift_of(match: Match, duel: Duel) -> int:
+    return duel.made_at - clock.to_ms(match.created_at)
+
+
+def _earliest(match: Match) -> int:
+    return clock.to_ms(match.created_at) + min(match.shift_ms, 0)
 
 
 def _postpone(match: Match, due_at: int) -> None:

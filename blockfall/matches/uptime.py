@@ -55,6 +55,11 @@ def is_up() -> bool:
     return last is not None and clock.now() - last <= LONGEST_SILENCE
 
 
+def may_have_been_down(since: int) -> bool:
+    """Whether there has been time for an outage. Makes no query."""
+    return clock.now() - clock.from_ms(since) > LONGEST_SILENCE
+
+
 def is_ahead() -> bool:
     """Whether the last beat is yet to come, as it is after the clock was set back."""
     last = last_seen(Heartbeat.Part.WEB)
@@ -90,7 +95,7 @@ def seen_from_outside(since: int) -> Uptime:
     # In this order, an outage that ends meanwhile is seen twice rather than not at all.
     now, offset = clock.now(), clock.offset_ms()
     heartbeat = Heartbeat.objects.filter(pk=Heartbeat.Part.WEB).first() or Heartbeat(at=now)
-    outages = with_time_to_return(recorded(since))
+    outages = recorded(since)
     silence = duel.Outage(clock.to_ms(heartbeat.at), clock.to_ms(now))
     if now - heartbeat.at <= LONGEST_SILENCE:
         return Uptime(outages, silence.began_at)
@@ -98,18 +103,9 @@ def seen_from_outside(since: int) -> Uptime:
     return Uptime([*outages, silence], silence.ended_at if is_sure else silence.began_at)
 
 
-def next_stop(due_at: int | None, until: int) -> int:
-    """How far deadlines can be applied from `due_at` on, before one may be owed a pause."""
-    if due_at is None or due_at > until:
-        return until
-    later = recorded(due_at)
-    stops = (each.began_at if isinstance(each, Jump) else each.ended_at for each in later)
-    return min([until, *(at for at in stops if at >= due_at)])
-
-
 def up_since(since: datetime) -> datetime:
     """`since`, or the later time by which pages could be back from the last outage."""
-    outages = seen_from_outside(clock.to_ms(since) - RETURN_MS).outages
+    outages = with_time_to_return(seen_from_outside(clock.to_ms(since) - RETURN_MS).outages)
     return max([since, *(clock.from_ms(outage.ended_at) for outage in outages)])
 
 

@@ -125,7 +125,7 @@ def _end_if_due(board: Scoreboard) -> bool:
             return False
         away = [seat.number for seat in last.seats.all() if not seats.holder(seat)]
         signs = [_last_sign_of(board, seat) for seat in away]
-        if _went_together(signs) or seats.wait_for_players(last.seats.all()):
+        if _went_together(signs) or seats.are_awaited(last.seats.all()):
             # Their time begins when one is back. If neither comes, the game's own clock ends it.
             _note_presence(board, (), [player.pk for player in board.players])
             return False

@@ -46,11 +46,11 @@ class Room:
             self.clock.read(Stored(self.clock.stored_shift, self.rows))
 
     def close(self, seat, *, on_purpose=False):
-        parting = self.clock.seat_given_up(seat, on_purpose=on_purpose)
+        """Gives the seat's row, or None if the site is to blame."""
+        row = self.clock.seat_given_up(seat, on_purpose=on_purpose)
         self.here.remove(seat)
-        heard_at = self.clock.contacts[seat].heard_at
-        self.rows[seat] = SeatRow("", heard_at, self.clock.quiet_since(seat))
-        return parting
+        self.rows[seat] = row or self.vouched()
+        return row
 
     def come_back(self, seat, *, pings=False):
         self.clock.seat_taken(seat, self.rows[seat], pings=pings)

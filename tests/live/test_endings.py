@@ -108,36 +108,38 @@ def test_a_game_that_both_leave_open_is_abandoned_and_unrated(match, clock, sit)
 
 
 def test_a_deadline_inside_an_outage_voids_the_game(match, clock, sit):
-    socket = sit(match, 0)
     clock.advance(15_000)
     clock.advance(4000, outage=True)
 
-    assert socket.expect_end()["reason"] == "void"
-    assert socket.state["end"]["cause"] == "outage"
+    end = sit(match, 0).state["end"]
+    assert (end["reason"], end["cause"]) == ("void", "outage")
     assert valid_record(match)["result"] == {"winner": None, "reason": "void", "t": 16_500}
     assert ratings(match) == [1500, 1500]
 
 
 def test_an_outage_that_is_over_before_any_deadline_changes_nothing(match, clock, sit):
+    clock.advance(9000, outage=True)
     socket = sit(match, 0)
-    clock.advance(10_000, outage=True)
-    assert socket.place()["event"]["t"] == 10_000
-    clock.advance(6500)
+    assert socket.place()["event"]["t"] == 9000
+    clock.advance(7500)
     assert socket.expect("event")["event"]["type"] == "drop"
 
 
-def test_a_player_who_is_back_from_an_outage_is_not_waited_for(match, clock, sit):
+def test_coming_again_after_an_outage_gains_no_more_time(match, clock, sit):
     clock.advance(16_000, outage=True)
-    uptime.beat()
+    for _ in range(3):
+        sit(match, 0).close()
+        wait_for(lambda: not match.seats.exclude(socket="").exists())
+        clock.advance(3000)
     sit(match, 0)
-    clock.advance(3000)
 
     first = wait_for(LogEntry.objects.filter(match=match, seq=3).first)
     assert (first.kind, first.seat, first.t) == ("drop", 0, 16_500)
+    assert Match.objects.get(pk=match.pk).shift_ms == 8500
 
 
-@pytest.mark.parametrize(("is_opponent_back", "t"), [(True, 16_000), (False, 14_500)])
-def test_a_deadline_waits_for_a_player_to_return(match, clock, sit, is_opponent_back, t):
+@pytest.mark.parametrize("is_opponent_back", [True, False])
+def test_a_deadline_waits_for_a_player_to_return(match, clock, sit, is_opponent_back):
     clock.advance(16_000, outage=True)
     uptime.beat()
     if is_opponent_back:
@@ -146,7 +148,7 @@ def test_a_deadline_waits_for_a_player_to_return(match, clock, sit, is_opponent_
     wait_for(Match.objects.filter(pk=match.pk, shift_ms=8500).exists)
     clock.advance(4000)
 
-    assert sit(match, 0).place()["event"]["t"] == t
+    assert sit(match, 0).place()["event"]["t"] == 14_500
 
 
 def test_both_screens_hear_when_staff_stop_the_game(match, sit):

@@ -2,10 +2,10 @@
 
 import pytest
 
-from blockfall.live.timing.clock import GameClock, Parting
+from blockfall.live.timing.clock import GameClock
 from blockfall.live.timing.facts import SeatRow, Stored, Time
-from blockfall.live.timing.outages import is_inside, wait_for_players
-from blockfall.rules.duel import Duel, Outage
+from blockfall.live.timing.outages import Jump, wait_left
+from blockfall.rules.duel import Duel
 from tests.live.clock_room import DEADLINE, NEVER_CAME, START, Room
 from tests.support import staged
 
@@ -37,7 +37,7 @@ def test_two_who_are_cut_off_together_are_waited_for_for_a_minute(are_closed):
     room = Room()
     room.run(15_000)
     for seat in (0, 1) * are_closed:
-        assert room.close(seat) is Parting.CUT_OFF
+        assert room.close(seat).quiet_since is not None
     for _ in range(240):
         room.run(250, speaking=())
         assert room.clock.due_by() is None
@@ -103,7 +103,7 @@ def test_a_wait_for_a_player_does_not_excuse_their_next_absence():
     room = Room(here=[0])
     room.run(20_000)
     room.come_back(1)
-    assert room.close(1) is Parting.CUT_OFF
+    assert room.close(1).quiet_since is not None
     room.run(DEADLINE)
     assert (room.t, room.clock.is_waiting) == (DEADLINE, False)
 
@@ -122,9 +122,9 @@ def test_only_a_socket_that_sat_through_a_long_stall_is_lost_by_it():
     room = Room()
     room.run(1000)
     room.jump(8000, "stalled")
-    assert room.close(0) is Parting.LOST
+    assert room.close(0) is None
     room.come_back(0)
-    assert room.close(0) is Parting.CUT_OFF
+    assert room.close(0).quiet_since is not None
 
 
 def test_no_time_is_logged_that_forces_garbage_which_may_not_have_been_shown():
@@ -163,24 +163,15 @@ def test_time_that_may_never_have_passed_is_given_back_once(stored_shift):
     assert room.t == 1000
 
 
-def after_a_step(ms):
-    room = Room(here=(), rows=[NEVER_CAME, SeatRow("a", START, None, START)], opens_at=120_000 + ms)
-    room.clock.restore(Stored(120_000 + ms, room.rows), [Outage(START, START + 120_000)])
+@pytest.mark.parametrize(("down", "left"), [([], 0), ([Jump(START, START + 120_000)], 28_000)])
+def test_a_new_room_does_not_renew_the_wait_for_a_lost_player(down, left):
+    room = Room(here=(), rows=[NEVER_CAME, SeatRow("a", START, None, START)], opens_at=122_000)
+    room.clock.restore(Stored(122_000, room.rows), down)
     room.come_back(0)
-    return room
-
-
-def test_a_new_room_does_not_renew_the_wait_for_a_player_of_another_machine():
-    assert after_a_step(2000).clock.has_waited_too_long()
-
-
-@pytest.mark.parametrize(("vouching", "gives_up"), [([1], False), ([], True)])
-def test_a_room_that_opens_just_after_a_step_waits_for_word_of_the_opponent(vouching, gives_up):
-    room = after_a_step(0)
-    room.run(500)
-    assert not room.clock.has_waited_too_long()
-    room.run(2500, vouching=vouching)
-    assert room.clock.has_waited_too_long() == gives_up
+    room.run(left)
+    assert room.clock.has_waited_too_long() == (not left)
+    room.run(250)
+    assert room.clock.has_waited_too_long()
 
 
 def test_two_pages_that_are_cut_off_before_their_first_pings_are_waited_for():
@@ -198,7 +189,7 @@ def test_a_socket_that_times_out_before_a_word_is_waited_for_if_it_would_have_pi
     room.run(21_000, speaking=[])
     for seat in (0, 1):
         room.close(seat)
-    assert (wait_for_players(room.rows, room.time.now) is not None) == is_page
+    assert (wait_left(room.rows, room.time.now) is not None) == is_page
 
 
 @pytest.mark.parametrize(
@@ -219,36 +210,10 @@ def test_a_pause_that_ends_a_whole_piece_before_the_last_entry_is_not_taken_for_
     assert room.t == last - DEADLINE
 
 
-@pytest.mark.parametrize(("socket", "stands"), [("", True), ("of a dead process", False)])
-def test_an_outage_over_a_deadline_ends_the_wait_only_for_a_lost_player(socket, stands):
-    room = Room(here=(), rows=[SeatRow(socket, START, START)] * 2, opens_at=25_000)
-    room.clock.restore(Stored(0, room.rows), [Outage(START + 15_000, START + 20_000)])
-    assert (room.clock.is_standing, room.t) == (stands, 0 if stands else 25_000)
-
-
-@pytest.mark.parametrize("socket", ["", "of a dead process"])
-def test_no_move_counts_as_made_before_a_deadline_that_fell_in_an_outage(socket):
-    room = Room(here=(), rows=[SeatRow(socket, START, None)] * 2, opens_at=25_000)
-    room.clock.restore(Stored(0, room.rows), [Outage(START + 1000, START + 24_000)])
-    room.come_back(1)
-    room.run(250, vouching=[0])
-    assert room.clock.time_to_judge(room.clock.now) == START + 25_250
-    assert is_inside(START + DEADLINE, room.clock.excuse([Outage(START + 1000, START + 24_000)]))
-
-
-def test_the_time_to_return_stands_still_while_the_database_is_silent():
-    room = Room(here=(), rows=[NEVER_CAME] * 2, opens_at=DEADLINE + 1000)
-    room.come_back(1)
-    room.clock.excuse([Outage(START + 1000, START + DEADLINE - 1000)])
-    assert room.t == DEADLINE - 7000
-    room.jump(10_000, "awake")
-    assert room.t == DEADLINE - 7000
-
-
-@pytest.mark.parametrize(("stored_shift", "is_void"), [(0, True), (20_000, False)])
-def test_a_step_does_not_hide_the_outage_that_a_room_found(stored_shift, is_void):
-    room = Room(here=(), rows=[SeatRow("of a silent process", START, None)] * 2, opens_at=25_000)
-    room.clock.restore(Stored(0, room.rows), [Outage(START + 15_000, START + 20_000)])
-    room.clock.read(Stored(stored_shift, room.rows))  # It may only have stalled.
-    room.jump(120_000, "stepped")
-    assert is_inside(START + DEADLINE, room.clock.excuse([])) == is_void
+def test_the_clock_stands_while_a_silent_database_keeps_a_player_from_returning():
+    room = Room(here=[1], rows=[NEVER_CAME] * 2)
+    room.run(1000)
+    for _ in range(10):
+        room.jump(1000, "awake")
+        room.clock.heard(1, is_ping=True)
+    assert room.t == 1000

@@ -3,7 +3,6 @@
 import pytest
 
 from blockfall.live.timing.contact import WAIT_FOR_LOST_MS
-from blockfall.matches import seats
 from tests.support import sockets
 from tests.support.deployment import Deployment
 from tests.support.matches import new_match, players_of, start, valid_record
@@ -29,20 +28,19 @@ def test_a_short_outage_resumes_a_game_and_a_long_one_voids_it(shared_db, clock,
         assert [player.rated_games for player in players_of(swallowed)] == [0, 0]
 
 
-@pytest.mark.parametrize("just_taken", [[0], [0, 1]])
-def test_a_game_is_void_though_the_late_player_is_back_on_another_process(
-    shared_db, clock, tmp_path, just_taken
+@pytest.mark.parametrize("first_back", [0, 1])
+def test_a_game_is_void_before_either_player_is_seated_again(
+    shared_db, clock, tmp_path, first_back
 ):
-    """A move that counted as made before the deadline would leave that player no time at all."""
+    """A move that counted as made before the deadline would leave the other no time at all."""
     with Deployment(tmp_path) as deployment:
         clock.freeze()
         server, match = deployment.serve(), start(new_match())
         with sockets.sit(server, match, 0), sockets.sit(server, match, 1):
             server.kill()
         clock.advance(25_000, outage=True)
-        for seat in just_taken:
-            seats.take(match.pk, seat, f"elsewhere{seat}")
         server.start()
 
-        with sockets.sit(server, match, 1):
-            assert valid_record(match)["result"] == {"winner": None, "reason": "void", "t": 16_500}
+        with sockets.sit(server, match, first_back) as socket:
+            assert socket.state["end"]["reason"] == "void"
+        assert valid_record(match)["result"] == {"winner": None, "reason": "void", "t": 16_500}

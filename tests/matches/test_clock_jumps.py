@@ -4,7 +4,7 @@ import pytest
 
 from blockfall import clock as app_clock
 from blockfall.live.timing.facts import SeatRow
-from blockfall.live.timing.outages import Jump, waited_for
+from blockfall.live.timing.outages import Jump, age_of
 from blockfall.matches import interventions, seats, uptime
 from blockfall.matches.sweeping import sweep
 from blockfall.models import LogEntry, Match, Outage
@@ -85,7 +85,7 @@ def test_two_who_were_cut_off_are_waited_for_a_minute(jump, clock, is_stored_aft
 
 def test_a_jump_is_no_part_of_the_wait_for_a_lost_player():
     row, now = SeatRow("of a dead process", 0, None), HOUR + 8000
-    assert waited_for(row, now, now, [Jump(5000, HOUR + 5000)]) == 8000
+    assert age_of(row, now, [Jump(5000, HOUR + 5000)]) == 8000
 
 
 @pytest.mark.parametrize(("after", "waits"), [(-100, 7100), (100, 6900), (7100, 0)])

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from blockfall.live import consumer, door, heartbeat, reading
+from blockfall.live import consumer, door, reading
 from blockfall.live.timing import clock, contact, deadlines
 from blockfall.serving import backlog
 from blockfall.sets import progress
@@ -60,9 +60,9 @@ def wait_renews_its_excuse():
             self.excuses_until = time.awake + 7000
 
     def excuse(self, seat, *, on_purpose):
-        parting = seat_given_up(self, seat, on_purpose=on_purpose)
+        row = seat_given_up(self, seat, on_purpose=on_purpose)
         is_excused = self._time.awake < getattr(self, "excuses_until", 0)
-        return clock.Parting.LOST if is_excused else parting
+        return None if is_excused else row
 
     clock.GameClock.pass_time, clock.GameClock.seat_given_up = note_long_pauses, excuse
 
@@ -88,7 +88,7 @@ def late_attempt_takes_the_seat():
 
 def shared_stall_counts_as_a_crash():
     """A process that wakes takes a game over before its neighbour has stored the pause."""
-    heartbeat.has_just_resumed = lambda: False
+    door.WAKING_MS = 0
 
 
 def blind_to_a_short_break():

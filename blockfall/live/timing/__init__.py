@@ -7,7 +7,7 @@ facts      what the clock is told
 contact    what the site knows of its connection to one player
 deadlines  when being late next counts, and against whom
 clock      the state machine
-outages    time that no room saw, for the sweep and for a room that has just opened
+outages    a game that no room is running: for the sweep, and before a room takes it over
 
 "Game time" here is the app's clock less the match's shift, so it is still a moment since 1970.
 """

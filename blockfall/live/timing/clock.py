@@ -1,14 +1,19 @@
 """One game's clock in one process.
 
-The clock runs on credit. Each thing that may keep the site from hearing a player has a patience.
-Once that has run out it sets a ceiling: the last game time at which all was surely well. The clock
-goes back to the lowest ceiling and stands there, which adds to the match's `shift`.
+The clock runs while all is well. Each cause for doubt sets a ceiling, which is the last game time
+at which all was surely well. The clock goes back to the lowest ceiling and stands there until the
+doubt is over. The time that this takes adds to the match's `shift`.
+
+cause                                        ceiling
+a job has waited too long                    when it arrived
+nobody vouches for a seat                    when the site could last hear it
+both players are cut off                     their last messages
+garbage may not have reached its victim      just before it would rise unseen
 
 Call `pass_time` before any other method.
 """
 
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
 from typing import NamedTuple
 
 from blockfall.live.timing import contact, deadlines, outages
@@ -18,7 +23,7 @@ from blockfall.rules import timing
 from blockfall.rules.duel import Duel, Outage
 from blockfall.rules.events import SEATS, other
 
-# The patience with a room's own work.
+# How long a job may wait for the database.
 BEHIND_MS = 500
 # The part of the rules' 2 s of grace that the site may use. The rest is the network's.
 SITES_SHARE_MS = 1000
@@ -41,21 +46,15 @@ class Arrival(NamedTuple):
     awake: int
 
 
-class Parting(Enum):
-    LEFT = auto()  # By the player's own doing.
-    CUT_OFF = auto()  # By nobody knows whose.
-    LOST = auto()  # By the site's.
-
-
 class GameClock:
-    def __init__(self, duel: Duel, stored: Stored, time: Time, down: Sequence[Outage] = ()) -> None:
+    def __init__(self, duel: Duel, stored: Stored, time: Time) -> None:
         self.duel, self.due_at = duel, duel.due_at
         self._time, self._steps_before = time, time.stepped
         self.job: Arrival | None = None
         self._stall = 0  # The length of the one that the process is in, or has just come out of.
         self._woke: int | None = None
         self._unsure_until = time.awake
-        self.restore(stored, down)
+        self.restore(stored)
 
     @property
     def now(self) -> int:
@@ -81,18 +80,16 @@ class GameClock:
         """Start from the database, as a room does until it has a player."""
         self.shift = self.stored_shift = stored.shift
         self.shift -= outages.set_back_by(self.duel, self.now)
-        self._blind_until = self._time.now
         self._checked = awake = self._time.awake
-        self.contacts = [Contact(Where.NOWHERE, None, self.now, awake) for _ in SEATS]
-        # Once a deadline has passed in an outage there is nothing to wait for: the game is void.
-        due_at = self.due_at and self.due_at + self.shift
-        self._was_in_outage = outages.is_inside(due_at, down)
-        self._is_void = outages.voids(due_at, down) and any(row.socket for row in stored.seats)
+        self.contacts: list[Contact] = []
         for seat, row in enumerate(stored.seats):
-            age = self._age(row)
-            self.contacts[seat].heard_until -= age if row.socket else 0
-            self.contacts[seat].read(row, self.contacts[seat].heard_until, age, awake)
-            self._give_grace_if_lost(seat, row, down)
+            age = outages.age_of(row, self._time.now)
+            each = Contact(Where.NOWHERE, self.now - (age if row.socket else 0), awake)
+            each.read(row, each.heard_until, age, awake)
+            if outages.is_lost(row, self._time.now):
+                each.heard_until = outages.resumes_at(self.duel, seat, row, self.now, age)
+                each.checked -= outages.age_of(row, self._time.now, down)
+            self.contacts.append(each)
         self._stood_since: int | None = None
         self._settle()
 
@@ -104,7 +101,6 @@ class GameClock:
         if self._stall >= GIVES_UP_MS:
             self._woke = time.awake
         if skipped := time.skipped - before.skipped:
-            self._blind_until = time.now
             for each in self.contacts:
                 each.skip(skipped, time.awake)
         self._settle()
@@ -123,45 +119,43 @@ class GameClock:
         stood = 0 if self._stood_since is None else awake - self._stood_since
         for each, row in zip(self.contacts, stored.seats, strict=True):
             if each.where is not Where.HERE and (row.socket or can_admit):
-                age = self._age(row)
+                age = outages.age_of(row, self._time.now)
                 each.read(row, self.now - (max(age - stood, 0) if row.socket else 0), age, awake)
         self._settle()
 
     def seat_taken(self, seat: int, before: SeatRow, *, pings: bool = False) -> None:
         """A socket of this process has the seat, whose row was `before` until then."""
+        if self.contacts[seat].where is not Where.HERE and outages.is_lost(before, self._time.now):
+            age = outages.age_of(before, self._time.now)  # They may be back before we missed them.
+            self._go_back_to(outages.resumes_at(self.duel, seat, before, self.now, age))
         if self.duel.starts_at is None and not self._come() and self.now < self.duel.ready_by:
             # Both may have been cut off.
             self._go_back_to(self.duel.ready_by - outages.LEAST_FOR_READY_MS)
-        if self.contacts[seat].where is not Where.HERE:
-            self._give_grace_if_lost(seat, before)
-            self._settle()
         if self.contacts[other(seat)].where is Where.HERE:
             self._end_silence(seat, self.now)
         now, awake = self.now, self._time.awake
-        self.contacts[seat] = Contact(Where.HERE, self._time.now, now, awake, now, awake, pings)
+        self.contacts[seat] = Contact(Where.HERE, now, awake, now, awake, pings=pings)
         self._settle()
 
-    def seat_given_up(self, seat: int, *, on_purpose: bool) -> Parting:
-        """Its socket here has closed."""
+    def seat_given_up(self, seat: int, *, on_purpose: bool) -> SeatRow | None:
+        """Its socket here has closed. Gives the row to store, or None if the site is to blame."""
         each, awake = self.contacts[seat], self._time.awake
         came = each.checked
         if not each.pings:
             each.spoke_at, each.spoke = self.now, awake
         each.where, each.pings = Where.NOWHERE, False
         each.heard_until, each.checked = self.now, awake
-        each.heard_at = self._time.now - (0 if on_purpose else awake - each.spoke)
         if on_purpose:
-            each.spoke_at = None
-            return Parting.LEFT
-        if self._woke is not None and max(came, awake - GAVE_UP_WITHIN_MS) < self._woke:
+            each.spoke_at, each.spoke = None, awake
+        elif self._woke is not None and max(came, awake - GAVE_UP_WITHIN_MS) < self._woke:
             each.where = Where.ELSEWHERE
-            return Parting.LOST
-        each.is_cut_off = True
-        return Parting.CUT_OFF
+            return None
+        each.is_cut_off, each.heard_at = not on_purpose, self._time.now - (awake - each.spoke)
+        return SeatRow("", each.heard_at, each.spoke_at)
 
     def seat_moved(self, seat: int) -> None:
         """A socket of another process has taken it over."""
-        self.contacts[seat] = Contact(Where.ELSEWHERE, None, self.now, self._time.awake, self.now)
+        self.contacts[seat] = Contact(Where.ELSEWHERE, self.now, self._time.awake, self.now)
 
     def heard(self, seat: int, *, is_ping: bool) -> bool:
         """A message has come from the seat's socket here. Gives whether other rooms should know."""
@@ -177,7 +171,7 @@ class GameClock:
         each = self.contacts[seat]
         if each.where is Where.ELSEWHERE and self.contacts[other(seat)].where is Where.HERE:
             self._end_silence(seat, min(at, self.now))
-            each.relayed_at = min(at, self.now)
+            each.spoke_at = max(each.spoke_at or 0, min(at, self.now))
 
     def logged(self, duel: Duel) -> None:
         """The log has grown. An attack that its victim is told of late takes the clock back."""
@@ -201,7 +195,7 @@ class GameClock:
     def time_to_judge(self, stamp: int) -> int:
         """A stamp as it counts now. Only the process that hears a player may find them late."""
         now = min(stamp, self.now)
-        if self.due_at is None or now < self.due_at or self._was_in_outage:
+        if self.due_at is None or now < self.due_at:
             return now
         awaited = self._awaited()
         is_theirs = len(awaited) == 1 and self._holds_up(awaited[0])
@@ -238,32 +232,10 @@ class GameClock:
         each = self.contacts[seat]
         return each.spoke_at if each.is_quiet(self._time.awake) else None
 
-    def may_have_missed_outage(self) -> bool:
-        """Whether `excuse` is worth a query. A room has stood still through those that it saw."""
-        due_at = (self.due_at or 0) + self.shift
-        return self.duel.starts_at is None or due_at <= self._blind_until + outages.RETURN_MS
-
-    def excuse(self, down: Sequence[Outage]) -> list[Outage]:
-        """Give back the time that outages took. Gives those that void, in game time."""
-        if self._is_void:
-            return [Outage(self.duel.made_at, self.now)]
-        owed = outages.owed_for_ready(self.duel.later_by(self.shift), self.shift, down)
-        self._go_back_to(self.now - owed)
-        unseen = outages.before(self._blind_until, down)
-        for each in self._awaited():
-            back_at, due_at = each.heard_at, (self.due_at or 0) + self.shift
-            if each.where is Where.HERE:
-                back_at = due_at if (back_at or 0) < due_at else None
-            owed = outages.owed_for_return(self.duel.later_by(self.shift), unseen, back_at)
-            self._go_back_to(self.now - owed)
-        return [Outage(began - self.shift, ended - self.shift) for began, ended in unseen]
-
     # The ceilings.
 
     def _settle(self) -> None:
         awake, ceilings = self._time.awake, []
-        self._was_in_outage &= (self.due_at or 0) <= self.now  # Unless another process played on.
-        self._is_void &= self._was_in_outage
         self.is_waiting = False
         if not (self.contacts[0].is_well(awake) and self.contacts[1].is_well(awake)):
             if self._are_both_cut_off():
@@ -313,14 +285,6 @@ class GameClock:
             for each in self.contacts:
                 each.go_back_to(moment)
 
-    def _give_grace_if_lost(self, seat: int, row: SeatRow, down: Sequence[Outage] = ()) -> None:
-        """For a loss that this room did not see."""
-        each, age = self.contacts[seat], self._age(row)
-        if row.socket and age > contact.LOST_MS and self.due_at is not None:
-            each.where = Where.ELSEWHERE
-            each.heard_until = outages.resumes_at(self.duel, seat, row, self.now, age)
-            each.checked = self._time.awake - outages.waited_for(row, self._time.now, age, down)
-
     def _are_both_cut_off(self) -> bool:
         return contact.are_cut_off(self._come(), self._time.awake)
 
@@ -329,7 +293,7 @@ class GameClock:
 
     def _is_open(self) -> bool:
         """Once a player is out the game is decided, and nothing waits."""
-        return not (self._is_void or self.duel.outcome or self.duel.game.someone_is_out)
+        return not (self.duel.outcome or self.duel.game.someone_is_out)
 
     def _holds_up(self, each: Contact) -> bool:
         is_given_up = each.is_lost(self._time.awake) and not self._is_open()
@@ -344,6 +308,3 @@ class GameClock:
 
     def _awaited(self) -> list[Contact]:
         return [self.contacts[seat] for seat in deadlines.awaited(self.duel)]
-
-    def _age(self, row: SeatRow) -> int:
-        return 0 if row.heard_at is None else max(self._time.now - row.heard_at, 0)

@@ -27,8 +27,6 @@ class Where(Enum):
 @dataclass(slots=True)
 class Contact:
     where: Where
-    # By the app's clock: when it was last vouched for or, if it is here, when it came.
-    heard_at: int | None
     # The site could hear the seat up to this game time. We learnt so at `checked`, in awake time.
     heard_until: int
     checked: int
@@ -39,8 +37,8 @@ class Contact:
     is_cut_off: bool = False
     # After both players were cut off, until when this one is waited for. A new socket ends that.
     excused_until: int | None = None
-    socket: str = ""
-    relayed_at: int = 0  # Their last message that another process told of, in game time.
+    socket: str = ""  # This and `heard_at` are as in the seat's row, to tell what is new in it.
+    heard_at: int | None = None
 
     @property
     def has_come(self) -> bool:
@@ -69,7 +67,8 @@ class Contact:
         self.where = Where.ELSEWHERE if row.socket else Where.NOWHERE
         self.heard_at, self.pings = row.heard_at, False
         if row.quiet_since is None:
-            self.spoke_at, self.spoke = self.heard_until - QUIET_MS if row.socket else None, awake
+            spoke_at = max(self.spoke_at or 0, self.heard_until - QUIET_MS)
+            self.spoke_at, self.spoke = spoke_at if row.socket else None, awake
         else:
             self.spoke_at = row.quiet_since
             self.spoke = self.spoke if self.is_cut_off else awake - age
@@ -78,7 +77,6 @@ class Contact:
     def go_back_to(self, moment: int) -> None:
         self.heard_until = min(self.heard_until, moment)
         self.spoke_at = self.spoke_at and min(self.spoke_at, moment)
-        self.relayed_at = min(self.relayed_at, moment)
 
     def skip(self, ms: int, awake: int) -> None:
         """A test's clock has jumped. Take it that nothing changed meanwhile."""
@@ -106,8 +104,6 @@ def may_be_cut_off(come: Sequence[Contact], awake: int, since: int) -> bool:
     """Whether it is too early to tell. A message from either player since then settles it."""
     spoke = [each.spoke_at for each in come if each.spoke_at is not None]
     if not spoke or len(spoke) < len(come) or max(spoke) >= since:
-        return False
-    if any(each.relayed_at >= since for each in come):
         return False
     if any(each.where is Where.HERE and not each.pings for each in come):
         return False

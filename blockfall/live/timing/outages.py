@@ -1,10 +1,13 @@
-"""Time that no room saw. Here all moments are by the app's clock, and so is the `Duel`."""
+"""A game that no room is running. Here moments are by the app's clock, and so is the `Duel`.
+
+A room stands still through any outage that it lives through, so it need not know of them.
+"""
 
 from collections.abc import Iterable, Sequence
 
 from blockfall.live.timing import contact
 from blockfall.live.timing.facts import SeatRow
-from blockfall.rules.duel import Duel, Outage
+from blockfall.rules.duel import Duel, LastPose, Outage, Step
 from blockfall.rules.timing import GRACE_MS
 
 # For the server to listen, the proxy to notice it, and a page's next attempt to connect.
@@ -22,34 +25,62 @@ class Jump(Outage):
     __slots__ = ()
 
 
-def wait_for_players(seats: Sequence[SeatRow], now: int) -> Outage | None:
-    """From when to when the game waits, if the site lost a player or both were cut off."""
-    come = [(row, row.heard_at) for row in seats if row.heard_at is not None]
-    if lost := [at for row, at in come if row.socket and now - at > contact.LOST_MS]:
-        return Outage(min(lost), min(lost) + contact.WAIT_FOR_LOST_MS)
-    if contact.went_together([row.quiet_since for row, _ in come]):
-        heard = [at for _, at in come]
-        return Outage(min(heard), max(heard) + contact.WAIT_FOR_BOTH_MS)
+def catch_up(
+    duel: Duel, shift: int, until: int, outages: Sequence[Outage], poses: Sequence[LastPose | None]
+) -> tuple[Duel, list[Step]]:
+    """Apply the deadlines up to `until`. Each is first moved by what outages owe its player."""
+    steps: list[Step] = []
+    while (due_at := duel.due_at) is not None:
+        pause = _moved(due_at, duel, shift, outages) - due_at
+        duel, shift = duel.later_by(pause), shift + pause
+        if due_at + pause > until:
+            break
+        steps += duel.advance(due_at + pause, poses, _without_jumps(outages))
+        duel = steps[-1].duel
+    return duel, steps
+
+
+def _moved(due_at: int, duel: Duel, shift: int, outages: Sequence[Outage]) -> int:
+    """A deadline just after an outage leaves time to return and act. One inside it voids."""
+    made_at, ready_by = duel.made_at - max(shift, 0), duel.ready_by - max(shift, 0)
+    for outage in () if duel.game.someone_is_out else sorted(outages):
+        if due_at <= outage.began_at or voids(due_at, [outage]):
+            break
+        if duel.starts_at is None:  # Ready gets the whole outage back, unless a pause has done so.
+            ready_by += max(outage.ended_at - max(outage.began_at, made_at), 0)
+            due_at = max(due_at, ready_by)
+        if due_at <= (back_at := outage.ended_at + RETURN_MS):
+            due_at = back_at + (LEAST_FOR_READY_MS if duel.starts_at is None else GRACE_MS)
+    return due_at
+
+
+def voids(due_at: int | None, outages: Iterable[Outage]) -> bool:
+    return any(began < (due_at or 0) <= ended for began, ended in _without_jumps(outages))
+
+
+def wait_left(seats: Sequence[SeatRow], now: int, outages: Sequence[Outage] = ()) -> int | None:
+    """How much longer the game waits for a lost player, or for two who were cut off, or None."""
+    come = [row for row in seats if row.heard_at is not None]
+    if lost := [row for row in come if is_lost(row, now)]:
+        return contact.WAIT_FOR_LOST_MS - max(age_of(row, now, outages) for row in lost)
+    if contact.went_together([row.quiet_since for row in come]):
+        return contact.WAIT_FOR_BOTH_MS - min(age_of(row, now, outages) for row in come)
     return None
 
 
-def past_jumps(wait: Outage, outages: Iterable[Outage]) -> Outage:
-    """The wait for players, without the time that never passed."""
-    until = wait.ended_at
-    for began, ended in sorted(_jumps(outages)):
-        if began < until:  # The wait may have begun by the clock's new time.
-            until = max(until, min(until + ended - began, ended + contact.WAIT_FOR_BOTH_MS))
-    return Outage(wait.began_at, until)
+def is_lost(row: SeatRow, now: int) -> bool:
+    return bool(row.socket) and age_of(row, now) > contact.LOST_MS
 
 
-def seem_lost_by_a_jump(seats: Sequence[SeatRow], now: int, outages: Iterable[Outage]) -> bool:
-    """Whether a process has yet to vouch for its seat, and has hardly had time to."""
-    is_stale = any(row.socket and now - (row.heard_at or now) > contact.LOST_MS for row in seats)
-    return is_stale and any(now - ended < contact.LOST_MS for _, ended in _jumps(outages))
+def age_of(row: SeatRow, now: int, outages: Sequence[Outage] = ()) -> int:
+    """How long ago the seat was last heard, less the time that the clock jumped over."""
+    heard_at = now if row.heard_at is None else min(row.heard_at, now)
+    jumps = (each for each in outages if isinstance(each, Jump))
+    return now - heard_at - sum(max(min(end, now) - max(at, heard_at), 0) for at, end in jumps)
 
 
 def resumes_at(duel: Duel, seat: int, row: SeatRow, now: int, age: int) -> int:
-    """The game time for a player who was lost `age` ago. Here `duel` and `now` are in game time.
+    """The game time for a player whose loss no room saw. Here `duel` and `now` are in game time.
 
     A page plays on alone, so it needs only the grace, to resend. But time that may never have
     passed is all given back.
@@ -62,12 +93,10 @@ def resumes_at(duel: Duel, seat: int, row: SeatRow, now: int, age: int) -> int:
     return min(at, max(row.heard_in_game, starts_at + player.appeared_at))
 
 
-def waited_for(row: SeatRow, now: int, age: int, outages: Sequence[Outage]) -> int:
-    """How long a lost player has been waited for. Just after a step, every player seems lost."""
-    age -= sum(max(min(ended, now) - max(began, now - age), 0) for began, ended in _jumps(outages))
-    if row.heard_in_game is not None and is_inside(now - contact.LOST_MS, outages):
-        return min(age, contact.WAIT_FOR_LOST_MS - 2 * contact.LOST_MS)
-    return age
+def set_back_by(duel: Duel, now: int) -> int:
+    """How far the system's clock must have been set back for it to be `now`, or 0."""
+    behind = (duel.made_at if duel.starts_at is None else duel.starts_at + duel.game.t) - now
+    return behind if behind > _SET_BACK_MS else 0
 
 
 def with_time_to_return(outages: Iterable[Outage]) -> list[Outage]:
@@ -75,45 +104,5 @@ def with_time_to_return(outages: Iterable[Outage]) -> list[Outage]:
     return [Outage(began, ended + RETURN_MS) for began, ended in outages]
 
 
-def before(moment: int, outages: Iterable[Outage]) -> list[Outage]:
-    earlier = (each for each in outages if each.began_at < moment)
-    return [each._replace(ended_at=min(each.ended_at, moment)) for each in earlier]
-
-
-def owed_for_return(duel: Duel, outages: Sequence[Outage], back_at: int | None = None) -> int:
-    """The pause for a deadline in a jump, or just after an outage if its player is not back."""
-    if (due_at := duel.due_at) is None or duel.game.someone_is_out:
-        return 0
-    moved_to, to_act = due_at, LEAST_FOR_READY_MS if duel.starts_at is None else GRACE_MS
-    for began, ended in sorted(outages):
-        is_too_soon = (back_at or 0) < ended < moved_to <= ended + RETURN_MS
-        if (is_too_soon or began < moved_to <= ended) and not voids(moved_to, outages):
-            moved_to = ended + RETURN_MS + to_act
-    return moved_to - due_at
-
-
-def owed_for_ready(duel: Duel, shift: int, outages: Sequence[Outage]) -> int:
-    """The part of the time for Ready that outages took, and that no pause has given back."""
-    if duel.starts_at is not None or voids(duel.ready_by, outages):
-        return 0
-    made_at = duel.made_at - shift
-    spans = (ended - max(began, made_at) for began, ended in outages if began < duel.ready_by)
-    return max(sum(max(ms, 0) for ms in spans) - max(shift, 0), 0)
-
-
-def set_back_by(duel: Duel, now: int) -> int:
-    """How far the system's clock must have been set back for it to be `now`, or 0."""
-    behind = (duel.made_at if duel.starts_at is None else duel.starts_at + duel.game.t) - now
-    return behind if behind > _SET_BACK_MS else 0
-
-
-def is_inside(moment: int | None, outages: Iterable[Outage]) -> bool:
-    return moment is not None and any(began < moment <= ended for began, ended in outages)
-
-
-def voids(due_at: int | None, outages: Iterable[Outage]) -> bool:
-    return is_inside(due_at, (each for each in outages if not isinstance(each, Jump)))
-
-
-def _jumps(outages: Iterable[Outage]) -> list[Outage]:
-    return [each for each in outages if isinstance(each, Jump)]
+def _without_jumps(outages: Iterable[Outage]) -> list[Outage]:
+    return [each for each in outages if not isinstance(each, Jump)]
