@@ -24,7 +24,7 @@ _UNRATED: Ratings = (None, None)
 _POLL = """
     SELECT s.match_id, (SELECT MAX(seq) FROM blockfall_logentry WHERE match_id = s.match_id),
         m.shift_ms, s.socket, s.leased_until > %s, CAST(s.heard_at AS TEXT), s.quiet_since,
-        CASE WHEN ABS(s.clock_offset - %s) > %s THEN s.heard_shift END
+        COALESCE(s.heard_shift, m.shift_ms), ABS(s.clock_offset - %s) > %s
     FROM blockfall_seat s JOIN blockfall_match m ON m.id = s.match_id
     WHERE s.match_id IN ({}) ORDER BY s.match_id, s.number
 """
@@ -109,11 +109,11 @@ def poll_matches(match_ids: Collection[int]) -> dict[int, Poll]:
     for both in zip(rows[::2], rows[1::2], strict=True):
         match_id, seq, shift = both[0][:3]
         holders, stored = [], []
-        for _, _, _, socket, is_leased, heard, quiet_since, heard_shift in both:
+        for _, _, _, socket, is_leased, heard, quiet_since, heard_shift, in_doubt in both:
             holders.append(socket if is_leased else "")
             heard_at = heard and _ms_of(heard)
-            in_game = None if heard_shift is None else heard_at - heard_shift
-            stored.append(SeatRow(socket, heard_at, quiet_since, in_game))
+            in_game = heard_at - heard_shift if heard_at else 0
+            stored.append(SeatRow(socket, heard_at, quiet_since, in_game, bool(in_doubt)))
         polls[match_id] = Poll(seq or 0, holders, Stored(shift, stored))
     return polls
 

@@ -1,7 +1,7 @@
 """Which socket holds a seat, and where its piece was when that socket left."""
 
 from collections.abc import Collection, Iterable, Mapping
-from datetime import datetime, timedelta
+from datetime import timedelta
 from itertools import chain
 from typing import Any
 
@@ -101,12 +101,15 @@ def holder(seat: Seat) -> str:
     return seat.socket if seat.leased_until and seat.leased_until > clock.now() else ""
 
 
-def to_row(socket: str, heard_at: datetime | None, quiet_since: int | None) -> SeatRow:
-    return SeatRow(socket, None if heard_at is None else clock.to_ms(heard_at), quiet_since)
+def _to_row(seat: Seat) -> SeatRow:
+    if seat.heard_at is None:
+        return SeatRow(seat.socket, None, seat.quiet_since)
+    heard_at = clock.to_ms(seat.heard_at)
+    return SeatRow(seat.socket, heard_at, seat.quiet_since, heard_at - (seat.heard_shift or 0))
 
 
 def to_rows(seats: Iterable[Seat]) -> list[SeatRow]:
-    return [to_row(seat.socket, seat.heard_at, seat.quiet_since) for seat in seats]
+    return [_to_row(seat) for seat in seats]
 
 
 def are_awaited(seats: Iterable[Seat]) -> bool:

@@ -29,7 +29,8 @@ class Room:
         return self.clock.now - START
 
     def vouched(self):
-        return SeatRow("elsewhere", self.time.now, None)
+        shift = self.clock.shift if hasattr(self, "clock") else 0
+        return SeatRow("elsewhere", self.time.now, None, self.time.now - shift)
 
     def jump(self, ms, kind):
         totals = {kind: getattr(self.time, kind) + ms}

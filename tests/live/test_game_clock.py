@@ -148,15 +148,30 @@ def test_only_the_process_that_hears_a_player_finds_them_late():
 
 @pytest.mark.parametrize(("gone_ms", "t"), [(8000, 8000), (25_000, DEADLINE - 2000)])
 def test_a_player_whose_loss_no_room_saw_has_the_grace_left(gone_ms, t):
-    rows = [SeatRow("dead", START, None)] * 2
+    rows = [SeatRow("dead", START, None, START)] * 2
     assert Room(here=[0], rows=rows, opens_at=gone_ms).t == t
+
+
+@pytest.mark.parametrize("opponent", [NEVER_CAME, SeatRow("", START + 6000, START + 6000)])
+def test_the_time_of_a_crash_is_given_back_once(opponent):
+    rows = [SeatRow("dead", START + 16_000, None, START + 16_000), opponent]
+    room = Room(here=(), rows=rows, opens_at=21_000)
+    for _ in range(3):
+        assert room.t == 16_000
+        room.clock.restore(Stored(room.clock.shift, rows))
+
+
+def test_a_stored_pause_does_not_make_a_leaver_seem_cut_off_with_a_lost_player():
+    rows = [SeatRow("dead", START + 12_000, None, START + 12_000), SeatRow("", START, START + 3000)]
+    room = Room(here=(), rows=rows, opens_at=17_000)
+    room.clock.restore(Stored(7000, rows))
+    assert room.t == 10_000
 
 
 @pytest.mark.parametrize("stored_shift", [0, 3000, 7000])
 def test_time_that_may_never_have_passed_is_given_back_once(stored_shift):
-    room = Room(
-        here=(), rows=[SeatRow("dead", START + 1000, None, START + 1000)] * 2, opens_at=8000
-    )
+    row = SeatRow("dead", START + 1000, None, START + 1000, is_age_in_doubt=True)
+    room = Room(here=(), rows=[row] * 2, opens_at=8000)
     room.clock.restore(Stored(stored_shift, room.rows))
     room.come_back(0)
     room.come_back(1)

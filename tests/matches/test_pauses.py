@@ -54,8 +54,8 @@ def test_time_for_ready_that_an_outage_took_is_given_back(clock):
     assert valid_record(match)["result"]["reason"] == "forfeit"
 
 
-@pytest.mark.parametrize(("step", "in_game"), [(0, None), (5000, 4300), (-5000, 4300)])
-def test_a_seat_gives_its_game_time_once_the_clock_has_been_set(monkeypatch, step, in_game):
+@pytest.mark.parametrize("step", [0, 5000, -5000])
+def test_a_seat_gives_its_game_time_and_whether_the_clock_has_been_set(monkeypatch, step):
     match, offset = start(new_match()), 1_800_000_000_000
     monkeypatch.setattr(app_clock, "offset_ms", lambda: offset)
     seats.take(match.pk, 0, "a socket")
@@ -63,7 +63,8 @@ def test_a_seat_gives_its_game_time_once_the_clock_has_been_set(monkeypatch, ste
     pauses.store(match.pk, 700, 900)
     offset += step
     rows = report_and_poll({}, [match.pk])[match.pk].stored.seats
-    assert [row.heard_in_game for row in rows] == [in_game, None]
+    assert [row.is_age_in_doubt for row in rows] == [bool(step), False]
+    assert rows[0].heard_in_game == 4300
 
 
 @pytest.mark.parametrize(("began", "stored_meanwhile"), [(9000, 0), (9000, 30_000), (750, 0)])
@@ -80,7 +81,6 @@ def test_a_seat_gives_its_room_s_game_time_after_a_stall(monkeypatch, began, sto
     pauses.store(match.pk, 0, stored_meanwhile)
     report_and_poll({match.pk: report}, [])
 
-    monkeypatch.setattr(app_clock, "offset_ms", lambda: 5000)  # Read on another machine.
     row = report_and_poll({}, [match.pk])[match.pk].stored.seats[0]
     assert (row.heard_at, row.heard_in_game) == (now + KNOWN_FOR_MS, now)
 
@@ -185,7 +185,11 @@ def test_a_poll_makes_four_queries_however_many_games_have_paused(games, django_
     with django_assert_num_queries(4):
         polls = report_and_poll(reports, reports)
     assert {pk: (p.stored.shift, *p.stored.seats) for pk, p in polls.items()} == {
-        pk: (pk * 100, SeatRow(each.sockets[0], now, now - pk), SeatRow(each.sockets[1], now, None))
+        pk: (
+            pk * 100,
+            SeatRow(each.sockets[0], now, now - pk, now - pk * 100),
+            SeatRow(each.sockets[1], now, None, now - pk * 100),
+        )
         for pk, each in reports.items()
     }
 

@@ -109,6 +109,7 @@ def dead_attempt_takes_the_seat():
         await look_ahead(self, work, takes)
 
     inbox.Inbox.look_ahead = look_late
+    door._Arrival.is_given_up = property(lambda self: False, lambda self, value: None)
 
 
 def _spend_own_allowance(budget, *holders):

@@ -83,11 +83,12 @@ class GameClock:
         self._checked = awake = self._time.awake
         self.contacts: list[Contact] = []
         for seat, row in enumerate(stored.seats):
-            age = outages.age_of(row, self._time.now)
-            each = Contact(Where.NOWHERE, self.now - (age if row.socket else 0), awake)
-            each.read(row, each.heard_until, age, awake)
+            heard_until = row.heard_in_game if row.socket else self.now
+            each = Contact(Where.NOWHERE, heard_until, awake)
+            each.read(row, heard_until, outages.age_of(row, self._time.now), awake)
+            each.go_back_to(self.now)  # A pause may have been stored since the row was.
             if outages.is_lost(row, self._time.now):
-                each.heard_until = outages.resumes_at(self.duel, seat, row, self.now, age)
+                each.heard_until = outages.resumes_at(self.duel, seat, row, self.now)
                 each.checked -= outages.age_of(row, self._time.now, down)
             self.contacts.append(each)
         self._stood_since: int | None = None
@@ -126,8 +127,8 @@ class GameClock:
     def seat_taken(self, seat: int, before: SeatRow, *, pings: bool = False) -> None:
         """A socket of this process has the seat, whose row was `before` until then."""
         if self.contacts[seat].where is not Where.HERE and outages.is_lost(before, self._time.now):
-            age = outages.age_of(before, self._time.now)  # They may be back before we missed them.
-            self._go_back_to(outages.resumes_at(self.duel, seat, before, self.now, age))
+            # They may be back before this room has missed them.
+            self._go_back_to(outages.resumes_at(self.duel, seat, before, self.now))
         if self.duel.starts_at is None and not self._come() and self.now < self.duel.ready_by:
             # Both may have been cut off.
             self._go_back_to(self.duel.ready_by - outages.LEAST_FOR_READY_MS)

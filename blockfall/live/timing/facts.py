@@ -19,9 +19,9 @@ class SeatRow(NamedTuple):
     socket: str  # Empty unless some process, alive or not, answers for hearing the seat.
     heard_at: int | None  # By the app's clock. None if the player has never come.
     quiet_since: int | None  # The game time of their last message, if they seem to be cut off.
-    # `heard_at` in game time. Given only if its age is in doubt: the clock has been set since the
-    # seat was taken, or that was on another machine.
-    heard_in_game: int | None = None
+    heard_in_game: int = 0  # `heard_at` in game time, if there is a socket.
+    # The clock has been set since the seat was taken, or that was on another machine.
+    is_age_in_doubt: bool = False
 
 
 class Stored(NamedTuple):

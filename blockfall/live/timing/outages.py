@@ -79,7 +79,7 @@ def age_of(row: SeatRow, now: int, outages: Sequence[Outage] = ()) -> int:
     return now - heard_at - sum(max(min(end, now) - max(at, heard_at), 0) for at, end in jumps)
 
 
-def resumes_at(duel: Duel, seat: int, row: SeatRow, now: int, age: int) -> int:
+def resumes_at(duel: Duel, seat: int, row: SeatRow, now: int) -> int:
     """The game time for a player whose loss no room saw. Here `duel` and `now` are in game time.
 
     A page plays on alone, so it needs only the grace, to resend. But time that may never have
@@ -87,10 +87,10 @@ def resumes_at(duel: Duel, seat: int, row: SeatRow, now: int, age: int) -> int:
     """
     player, starts_at = duel.game.players[seat], duel.starts_at or now
     attacks = [starts_at + batch.t for batch in player.incoming]
-    at = max(min(now, (duel.due_at or now) - GRACE_MS, *attacks), now - age)
-    if row.heard_in_game is None:
-        return at
-    return min(at, max(row.heard_in_game, starts_at + player.appeared_at))
+    at = min(now, max(min([(duel.due_at or now) - GRACE_MS, *attacks]), row.heard_in_game))
+    if row.is_age_in_doubt:
+        return min(at, max(row.heard_in_game, starts_at + player.appeared_at))
+    return at
 
 
 def set_back_by(duel: Duel, now: int) -> int:
