@@ -37,10 +37,11 @@ def advance_deserted(matches: QuerySet[Match], last_run: datetime | None) -> Non
     attended = Seat.objects.filter(match=OuterRef("pk"), leased_until__gt=clock.from_ms(now))
     due = matches.filter(~Exists(attended), due_at__lte=clock.from_ms(now - MARGIN_MS))
     due = due.order_by("due_at")
-    if due and _may_have_stepped(now, last_run):
+    is_own_gap = last_run is not None and now - clock.to_ms(last_run) > WAIT_FOR_LOST_MS
+    if due and ((is_webs_gap := _has_web_met_a_gap(now)) or is_own_gap):
         # If the clock was set ahead, every lease only seems to have lapsed. Let them be renewed.
         heard = Seat.objects.filter(match=OuterRef("pk"), heard_at__isnull=False).exclude(socket="")
-        if not uptime.is_up():  # The web processes may be stalled as well.
+        if not (is_webs_gap and uptime.is_up()):  # The web processes may be stalled as well.
             for match in due.filter(Exists(heard)):
                 _postpone(match, now + WAIT_FOR_LOST_MS)
         due = due.filter(~Exists(heard))
@@ -54,10 +55,9 @@ def advance_deserted(matches: QuerySet[Match], last_run: datetime | None) -> Non
             _postpone(match, clock.to_ms(clock.now() + RETRY_BROKEN_AFTER))
 
 
-def _may_have_stepped(now: int, last_run: datetime | None) -> bool:
-    """The sweep or a web process has just met a long gap, whichever came round first."""
-    gaps = [ended - began for began, ended in uptime.recorded(now - outages.RETURN_MS)]
-    return max([now - clock.to_ms(last_run) if last_run else 0, *gaps]) > WAIT_FOR_LOST_MS
+def _has_web_met_a_gap(now: int) -> bool:
+    just_over = uptime.recorded(now - outages.RETURN_MS)
+    return any(ended - began > WAIT_FOR_LOST_MS for began, ended in just_over)
 
 
 def _advance(match: Match, until: int) -> None:

@@ -143,6 +143,18 @@ def test_a_clock_set_ahead_does_not_shorten_the_wait_for_a_stalled_process(clock
     assert valid_record(match)["result"]["reason"] == "void"
 
 
+def test_a_beat_from_before_two_steps_of_the_clock_does_not_shorten_that_wait(clock):
+    match = start(new_match())
+    clock.advance(-120_000, outage=True)
+    seats.take(match.pk, 0, "a socket")
+    sweep()
+    clock.advance(120_000, outage=True)
+    for _ in range(30):
+        sweep()
+        assert Match.objects.unfinished().exists()
+        clock.advance(1000, outage=True)
+
+
 def test_a_slow_room_has_as_long_as_a_page_to_renew_its_lease_after_the_clock_is_set_ahead(clock):
     match = start(new_match())
     seats.take(match.pk, 0, "a socket")
