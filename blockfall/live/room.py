@@ -167,8 +167,7 @@ class Room:
     async def _take(self, socket: Socket, seat: int, action: requests.Action, stamp: int) -> None:
         clock, must_wait = self.table.last_clock, False
         if isinstance(action, requests.Move):
-            # A pause puts off the start, and the player may not have heard of that yet.
-            start = clock.shift and deadlines.start_after(min(stamp, clock.now), clock.duel)
+            start = clock.start_to_wait_for(stamp)
             stamp = start or stamp
             must_wait = bool(start or self._held or self._must_hold(seat))
         act = partial(self._act, socket, seat, action, stamp)

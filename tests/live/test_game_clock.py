@@ -168,6 +168,13 @@ def test_a_stored_pause_does_not_make_a_leaver_seem_cut_off_with_a_lost_player()
     assert room.t == 10_000
 
 
+@pytest.mark.parametrize(("was_set", "start"), [(True, START), (False, None)])
+def test_a_move_waits_for_the_start_if_the_clock_was_set_back_during_a_crash(was_set, start):
+    rows = [SeatRow("dead", START + 1000, None, START + 1000, was_set)] * 2
+    clock = Room(here=[0], rows=rows, opens_at=-600).clock
+    assert clock.start_to_wait_for(clock.stamp()) == start
+
+
 @pytest.mark.parametrize("stored_shift", [0, 3000, 7000])
 def test_time_that_may_never_have_passed_is_given_back_once(stored_shift):
     row = SeatRow("dead", START + 1000, None, START + 1000, is_age_in_doubt=True)

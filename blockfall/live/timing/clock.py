@@ -81,6 +81,7 @@ class GameClock:
         self.shift = self.stored_shift = stored.shift
         self.shift -= outages.set_back_by(self.duel, self.now)
         self._checked = awake = self._time.awake
+        self._may_be_set_back = any(row.is_age_in_doubt for row in stored.seats)
         self.contacts: list[Contact] = []
         for seat, row in enumerate(stored.seats):
             heard_until = row.heard_in_game if row.socket else self.now
@@ -201,6 +202,11 @@ class GameClock:
         awaited = self._awaited()
         is_theirs = len(awaited) == 1 and self._holds_up(awaited[0])
         return self.due_at - 1 if is_theirs else now
+
+    def start_to_wait_for(self, stamp: int) -> int | None:
+        """For a move in the countdown, if its player may not have heard that it was put off."""
+        is_put_off = self.shift or self._may_be_set_back
+        return deadlines.start_after(min(stamp, self.now), self.duel) if is_put_off else None
 
     def judged_early(self, at: int, stamp: int) -> None:
         """A move counted as made at `at`, so its player's next piece has been falling since."""
