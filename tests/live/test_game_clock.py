@@ -175,6 +175,21 @@ def test_a_move_waits_for_the_start_if_the_clock_was_set_back_during_a_crash(was
     assert clock.start_to_wait_for(clock.stamp()) == start
 
 
+def test_a_shift_from_before_the_clock_was_set_back_does_not_take_two_minutes_off():
+    room = Room()
+    room.run(4000, speaking=())
+    stored = room.clock.shift
+    room.jump(-120_000, "stepped")
+    room.clock.read(Stored(stored, room.rows))
+    assert (room.t, room.clock.quiet_since(0)) == (0, START)
+
+
+def test_nor_does_a_seat_that_was_heard_before_then():
+    room = Room(here=[0], rows=[NEVER_CAME, SeatRow("dead", START, None, START - 120_000, True)])
+    room.run(2000)
+    assert (room.t, room.clock.is_waiting) == (0, True)
+
+
 @pytest.mark.parametrize("stored_shift", [0, 3000, 7000])
 def test_time_that_may_never_have_passed_is_given_back_once(stored_shift):
     row = SeatRow("dead", START + 1000, None, START + 1000, is_age_in_doubt=True)

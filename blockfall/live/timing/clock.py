@@ -115,7 +115,6 @@ class GameClock:
         """The database has answered. Of two processes' clocks, the slower one counts."""
         if stored.shift != self.stored_shift:
             self._go_back_to(self._time.now - stored.shift)
-            self.shift -= outages.set_back_by(self.duel, self.now)
         self.stored_shift, awake = stored.shift, self._time.awake
         self._checked = awake
         stood = 0 if self._stood_since is None else awake - self._stood_since
@@ -287,6 +286,7 @@ class GameClock:
                 self._go_back_to(due_at - SITES_SHARE_MS)
 
     def _go_back_to(self, moment: int) -> None:
+        moment += outages.set_back_by(self.duel, moment)  # It may be from before such a step.
         if moment < self.now:
             self.shift += self.now - moment
             for each in self.contacts:
