@@ -184,7 +184,12 @@ def test_a_shift_from_before_the_clock_was_set_back_does_not_take_two_minutes_of
     assert (room.t, room.clock.quiet_since(0)) == (0, START)
 
 
-def test_nor_does_a_seat_that_was_heard_before_then():
+def test_a_clock_that_was_set_back_during_a_crash_goes_on_from_when_the_players_were_heard():
+    rows = [SeatRow("dead", START + 14_000, None, START + 14_000, True)] * 2
+    assert Room(here=[0], rows=rows, opens_at=-100_000).t == 14_000
+
+
+def test_a_seat_that_was_heard_before_the_clock_was_set_back_does_not_take_two_minutes_off():
     room = Room(here=[0], rows=[NEVER_CAME, SeatRow("dead", START, None, START - 120_000, True)])
     room.run(2000)
     assert (room.t, room.clock.is_waiting) == (0, True)

@@ -2,8 +2,9 @@
 
 import asyncio
 
-from blockfall.live import consumer, door, reading
-from blockfall.live.timing import clock, contact, deadlines
+from blockfall.clock import now_ms
+from blockfall.live import consumer, door
+from blockfall.live.timing import clock, contact, deadlines, outages
 from blockfall.serving import backlog
 from blockfall.sets import progress
 from blockfall.sockets import inbox, limits, stopwatch
@@ -77,7 +78,14 @@ def step_counts_as_time():
 
 
 def step_hidden_from_a_new_room():
-    reading.STEP_MS = 10**12
+    """A lost player's game time is worked out from how long ago they were heard."""
+    resumes_at = outages.resumes_at
+
+    def by_age(duel, seat, row, now):
+        heard = now - outages.age_of(row, now_ms())
+        return resumes_at(duel, seat, row._replace(heard_in_game=heard, is_age_in_doubt=False), now)
+
+    outages.resumes_at = by_age
 
 
 def late_attempt_takes_the_seat():

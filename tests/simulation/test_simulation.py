@@ -37,6 +37,7 @@ def test_both_promises_hold_through_faults():
         pytest.param(513, "KillAll StallAll StepClock KillProxy", id="not coming to a game"),
         pytest.param(2010, "StepClock KillProxy KillAll", id="taking a seat at its deadline"),
         pytest.param(2021, "StepClock KillProxy KillAll", id="both players are cut off"),
+        pytest.param(3287, "StepClock KillOne KillAll", id="set back during a crash"),
     ],
 )
 def test_a_step_of_the_clock_neither_voids_a_game_nor_gains_time(seed, faults):
@@ -64,10 +65,10 @@ def test_a_seed_replays_exactly():
         ("wait_renews_its_excuse --only StallAll", "its clock stood"),
         ("ping_flood --only Flood", "its clock stood"),
         ("step_counts_as_time --only StepClock --seed 7", "was dropped"),
-        ("step_hidden_from_a_new_room --only StepClock KillOne KillAll", "was dropped"),
+        ("step_hidden_from_a_new_room --only StepClock KillOne KillAll --seed 2752", "was dropped"),
         ("late_attempt_takes_the_seat --only SilenceProxy --seed 11", "no fault that allows it"),
         ("shared_stall_counts_as_a_crash --only StallAll --seed 144", "no fault that allows it"),
-        ("blind_to_a_short_break --only ShortBreak --seed 25", "was dropped"),
+        ("blind_to_a_short_break --only ShortBreak --seed 53", "was dropped"),
         ("blind_to_a_short_break --only ShortBreak", "garbage rose unseen"),
         ("refuses_after_a_paused_countdown --seed 4", "after the countdown was refused"),
         (

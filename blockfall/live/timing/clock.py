@@ -79,7 +79,8 @@ class GameClock:
     def restore(self, stored: Stored, down: Sequence[Outage] = ()) -> None:
         """Start from the database, as a room does until it has a player."""
         self.shift = self.stored_shift = stored.shift
-        self.shift -= outages.set_back_by(self.duel, self.now)
+        if ms := outages.set_back_by(self.duel, self.now):
+            self.shift -= max([ms, *(r.heard_in_game - self.now for r in stored.seats if r.socket)])
         self._checked = awake = self._time.awake
         self._may_be_set_back = any(row.is_age_in_doubt for row in stored.seats)
         self.contacts: list[Contact] = []
