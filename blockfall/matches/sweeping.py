@@ -66,13 +66,15 @@ def _advance(match: Match, until: int) -> None:
     if any(map(seats.holder, rows)):
         return  # A room has renewed its lease since the match was read, and knows its clock better.
     now = clock.now_ms()
-    if (left := outages.wait_left(seats.to_rows(rows), now, down)) is not None:
+    left = outages.wait_left(seats.to_rows(rows), now, down)
+    if left is not None and until < now + left:
         # Its web process may be stalled and about to go on, or its players on their way back.
-        if until < now + left:
-            _postpone(match, min(now + left, until + LOOK_AGAIN_MS))
-            return
-        down = [Outage(0, until)]
-    duel, steps = overdue(match, log.load_duel(match), until, down)
+        _postpone(match, min(now + left, until + LOOK_AGAIN_MS))
+        return
+    duel = log.load_duel(match)
+    if left is not None:  # The wait is over, so the next deadline voids the game.
+        down = [Outage(0, max(duel.due_at or 0, until))]
+    duel, steps = overdue(match, duel, until, down)
     store(match, duel, steps)
     if duel.due_at is not None:
         _postpone(match, duel.due_at)
@@ -90,6 +92,8 @@ def hand_to_room(match_id: int, stored: Stored, down: list[Outage]) -> Stored:
         return stored
     match = Match.objects.get(pk=match_id)
     duel, until, lost = log.load_duel(match), now, [bool(row.socket) for row in rows]
+    if duel.outcome:
+        return stored
     if is_waiting and not (any(lost) and outages.voids(duel.due_at, down)):
         game = duel.later_by(-match.shift_ms)
         duel = game.later_by(GameClock(game, Stored(match.shift_ms, rows), Time(now)).shift)
@@ -111,7 +115,8 @@ def store(match: Match, duel: Duel, steps: Sequence[Step], cause: str = "") -> i
     if steps:
         log.append(match.pk, steps, cause)
         bus.publish_on_commit(bus.match_topic(match.pk), {"kind": "changed"})
-    unchanged = Match.objects.filter(pk=match.pk, shift_ms=match.shift_ms)
+    matches = Match.objects.all() if steps else Match.objects.unfinished()
+    unchanged = matches.filter(pk=match.pk, shift_ms=match.shift_ms)
     shift = _shift_of(match, duel)
     if shift != match.shift_ms and not unchanged.update(shift_ms=shift):
         raise log.ConflictError

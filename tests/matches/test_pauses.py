@@ -13,7 +13,7 @@ from blockfall.live.reporting import KNOWN_FOR_MS, Report, report_and_poll, repo
 from blockfall.live.table import Table
 from blockfall.live.timing.contact import WAIT_FOR_LOST_MS
 from blockfall.live.timing.facts import SeatRow
-from blockfall.matches import pauses, seats, uptime
+from blockfall.matches import interventions, log, pauses, seats, sweeping, uptime
 from blockfall.matches.sweeping import sweep
 from blockfall.models import LogEntry, Match
 from blockfall.rules.events import Ready
@@ -95,6 +95,31 @@ def test_the_sweep_waits_for_a_player_whose_process_is_silent_and_then_voids(clo
     clock.advance(2000)
     sweep()
     assert valid_record(match)["result"] == {"winner": None, "reason": "void", "t": 16_500}
+
+
+def test_a_wait_that_is_over_does_not_put_off_the_deadline_that_voids_the_game(clock):
+    match = new_match()
+    seats.take(match.pk, 0, "a socket")
+    for ms in (40_000, 22_000):
+        clock.advance(ms)
+        sweep()
+    assert valid_record(match)["result"]["reason"] == "void"
+
+
+def test_a_pause_is_not_stored_for_a_game_that_has_ended_meanwhile():
+    match = start(new_match())
+    duel = log.load_duel(match)
+    interventions.void(match)
+    with pytest.raises(log.ConflictError):
+        sweeping.store(match, duel.later_by(5000), [])
+
+
+def test_staff_can_stop_a_game_whose_deadline_passed_while_it_waited_for_a_player(clock):
+    match = start(new_match())
+    seats.take(match.pk, 0, "a socket")
+    clock.advance(20_000)
+    assert interventions.void(match)
+    assert valid_record(match)["result"] == {"winner": None, "reason": "void", "t": 16_499}
 
 
 def test_a_deserted_game_ends_on_time_after_the_clock_is_set_back(clock):
