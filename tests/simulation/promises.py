@@ -5,7 +5,7 @@ from blockfall.models import LogEntry, Match, MatchSet, Seat
 from blockfall.record.verifying import Invalid, verify
 from blockfall.record.writing import event_json
 from blockfall.rules.events import CalledOff, Drop, Outcome, Reason
-from tests.simulation.faults import KillAll, KillOne, SlowStore
+from tests.simulation.faults import SlowStore
 from tests.simulation.players import Ghost
 
 # These repeat docs/stalls.md on purpose: a change to the code's own numbers must be noticed.
@@ -130,7 +130,7 @@ def _waits_for_the_lost(match, table):
 def _may_void(match, table):
     has_cheat = any(player.absences for player in table.players)
     for began, ended, faults in _stretches(table.world.faults):
-        if ended - began > min(_voids_after(fault, faults) for fault in faults):
+        if ended - began > min(fault.kind.voids_after for fault in faults):
             yield began, ended + RECOVERY + WAIT_FOR_LOST
         elif (
             ended - began > 2 and (has_cheat or not match.started_at) and _is_outage(table, faults)
@@ -139,13 +139,6 @@ def _may_void(match, table):
     for began, ended in _waits_for_the_lost(match, table):
         if ended - began > WAIT_FOR_LOST - 2:
             yield _stalled_since(table.world, began) + WAIT_FOR_LOST - 3, ended
-
-
-def _voids_after(fault, faults):
-    """The games of a process that dies in an outage have lived through it no more than a crash."""
-    outages = [each for each in faults if each.kind.is_outage]
-    dies_in_one = any(each.begins <= fault.begins <= each.ends for each in outages)
-    return KillAll.voids_after if fault.kind is KillOne and dies_in_one else fault.kind.voids_after
 
 
 def _stalled_since(world, lost_at):
